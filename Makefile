@@ -21,7 +21,7 @@ LANGUAGE = -std=c11 -D_GNU_SOURCE -DDIADEM_VERSION='"$(VERSION)"' -I. $(LIBRARY_
 	-ffp-contract=off -fno-math-errno -fno-trapping-math -Wall -Wextra -Wshadow
 
 MAINS := $(wildcard tools/*/main.c)
-SOURCES := $(filter-out $(MAINS),$(wildcard lib/*/*.c tools/*/*.c))
+SOURCES := $(filter-out $(MAINS),$(wildcard lib/*/*.c lib/*/*/*.c tools/*/*.c))
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
 PROGRAMS := $(BIN)/diadem $(filter-out %-diadem,$(MAINS:tools/%/main.c=$(BIN)/diadem-%))
 ARCHIVE := $(BUILD)/libdiadem.a
@@ -56,7 +56,7 @@ clean:
 	rm -rf $(BUILD) $(BIN)
 
 include $(sort $(wildcard mk/*.mk))
--include $(wildcard $(BUILD)/*/*/*.d)
+-include $(wildcard $(BUILD)/*/*/*.d $(BUILD)/*/*/*/*.d)
 
 # `make deps demo` must install before it compiles, even under -j.
 ifneq ($(filter deps,$(MAKECMDGOALS)),)

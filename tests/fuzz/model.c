@@ -2,10 +2,10 @@
 #include <jansson.h>
 
 #include "lib/base/random.h"
+#include "lib/contigs/predict.h"
 #include "tests/fuzz/fuzz.h"
 #include "tools/diadem/read_commands.h"
 #include "tools/lstmattn/commands.h"
-#include "tools/mlp/predict.h"
 
 size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t max_size);
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned seed);

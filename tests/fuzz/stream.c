@@ -1,9 +1,9 @@
 /* The feature stream, through each tool that reads one. */
 #include <isa-l/crc.h>
 
+#include "lib/contigs/predict.h"
+#include "lib/contigs/tfidf.h"
 #include "tests/fuzz/fuzz.h"
-#include "tools/mlp/predict.h"
-#include "tools/tfidf/tfidf.h"
 
 enum { PREAMBLE_BYTES = 28, FRAME_BYTES = 16, CHECKSUM_AT = 12 }; /* see docs/formats.md */
 

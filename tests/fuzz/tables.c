@@ -1,14 +1,14 @@
 /* The table reader, and the readers of each kind of table. The first byte chooses among them. */
 #include <math.h>
 
+#include "lib/contigs/bins.h"
 #include "lib/contigs/outputs_table.h"
+#include "lib/taxa/metadata.h"
+#include "lib/taxa/profile.h"
 #include "lib/taxa/profile_file.h"
+#include "lib/taxa/read_truth.h"
 #include "lib/taxa/reference.h"
 #include "tests/fuzz/fuzz.h"
-#include "tools/abundance/metadata.h"
-#include "tools/abundance/profile.h"
-#include "tools/evaluate/read_truth.h"
-#include "tools/merge/bins.h"
 
 static Error error;
 static Taxonomy *taxonomy;

@@ -3,9 +3,9 @@
 
 #include "lib/base/memory.h"
 #include "lib/contigs/frames.h"
-#include "lib/reads/mutate.h"
+#include "lib/contigs/train/drift.h"
+#include "lib/dna/mutate.h"
 #include "tests/unit/check.h"
-#include "tools/mlp/drift.h"
 
 enum { ROUNDS = 200, LONGEST = 3000 };
 

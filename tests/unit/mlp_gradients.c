@@ -1,7 +1,7 @@
 /* The gradient of every weight of a contig network against finite differences of the loss, with and without dropout. */
 #include "lib/base/memory.h"
+#include "lib/contigs/train/backprop.h"
 #include "tests/unit/check.h"
-#include "tools/mlp/backprop.h"
 
 enum { ROWS = 6, INPUTS = 19, FIRST = 7, SECOND = 5, CLASSES = 4 };
 #define STEP 1e-3F

@@ -1,9 +1,9 @@
 /* Every layer's gradient, and the embedding's, against finite differences of the loss. */
 #include <string.h>
 
+#include "lib/readnet/encoder.h"
+#include "lib/readnet/head.h"
 #include "tests/unit/check.h"
-#include "tools/lstmattn/encoder.h"
-#include "tools/lstmattn/head.h"
 
 enum { READS = 4, TOKENS = 16, CLASSES = 3 };
 

@@ -2,10 +2,10 @@
 #include <string.h>
 
 #include "lib/base/memory.h"
+#include "lib/nn/int8.h"
+#include "lib/nn/sparse_adam.h"
+#include "lib/readnet/kernels.h"
 #include "tests/unit/check.h"
-#include "tools/lstmattn/int8.h"
-#include "tools/lstmattn/kernels.h"
-#include "tools/lstmattn/sparse_adam.h"
 
 static float *normal_values(size_t count, Random *random) {
     float *values = allocate(count, sizeof *values);

@@ -2,9 +2,9 @@
 #include <string.h>
 
 #include "lib/base/memory.h"
-#include "lib/reads/mutate.h"
+#include "lib/dna/mutate.h"
+#include "lib/readnet/tokens.h"
 #include "tests/unit/check.h"
-#include "tools/lstmattn/tokens.h"
 
 static void test_rows_are_all_used(size_t k) {
     const Vocabulary vocabulary = {.span = k};

@@ -1,11 +1,11 @@
 /* The bit-parallel parts of the seed search, each against a letter-by-letter version. */
 #include <string.h>
 
-#include "lib/reads/mutate.h"
+#include "lib/dna/mutate.h"
+#include "lib/seeds/align.h"
+#include "lib/seeds/mask.h"
+#include "lib/seeds/table.h"
 #include "tests/unit/check.h"
-#include "tools/seeds/align.h"
-#include "tools/seeds/mask.h"
-#include "tools/seeds/table.h"
 
 enum { ROUNDS = 2000, MARGIN = GENOMES_MARGIN_BLOCKS * BLOCK_BASES, GENOME = 10 * BLOCK_BASES, GENOMES = 60 };
 

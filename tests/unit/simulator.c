@@ -1,9 +1,9 @@
 /* Simulated reads come from where they should, as often as they should, with the stated rates of change. */
-#include "lib/reads/simulator.h"
+#include "lib/dna/simulator.h"
 
 #include <string.h>
 
-#include "lib/reads/mutate.h"
+#include "lib/dna/mutate.h"
 #include "tests/unit/check.h"
 
 enum { GENOME = 1000, GAP_AT = 600, READS = 20000, LONG = 300000 };

@@ -4,10 +4,10 @@
 #include <sys/stat.h>
 
 #include "lib/cli/cli.h"
+#include "lib/taxa/metadata.h"
 #include "lib/taxa/profile_file.h"
+#include "lib/taxa/safe_names.h"
 #include "tools/abundance/commands.h"
-#include "tools/abundance/metadata.h"
-#include "tools/abundance/safe_names.h"
 #include "tools/abundance/save.h"
 
 enum { MAX_FACTORS = 3, NUMBER_BYTES = 32 };

@@ -3,10 +3,10 @@
 #include <stdlib.h>
 
 #include "lib/cli/cli.h"
+#include "lib/contigs/summary.h"
 #include "lib/taxa/profile_file.h"
+#include "lib/taxa/reports.h"
 #include "tools/abundance/commands.h"
-#include "tools/abundance/contig_summary.h"
-#include "tools/abundance/reports.h"
 #include "tools/abundance/save.h"
 
 typedef enum { FORMAT_TSV, FORMAT_KRAKEN, FORMAT_KRONA, FORMAT_CAMI, FORMAT_COUNT } Format;

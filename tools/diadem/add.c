@@ -1,9 +1,9 @@
 /* diadem add: more genomes for a read model, without its old ones and without training. */
 #include <stdlib.h>
 
+#include "lib/seeds/build.h"
 #include "tools/diadem/advice.h"
 #include "tools/diadem/read_commands.h"
-#include "tools/seeds/build.h"
 
 static int keep_network(void *advice, const SeedModel *model, Pool *pool, ModelWriter *writer, const Adviser **adviser,
                         Error *error) {

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "tools/lstmattn/predictor.h"
-#include "tools/lstmattn/storage.h"
+#include "lib/readnet/predictor.h"
+#include "lib/readnet/storage.h"
 
 typedef struct {
     Predictor *predictor;

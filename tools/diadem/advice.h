@@ -2,9 +2,9 @@
 #ifndef DIADEM_ADVICE_H
 #define DIADEM_ADVICE_H
 
-#include "tools/lstmattn/network.h"
-#include "tools/seeds/adviser.h"
-#include "tools/seeds/model.h"
+#include "lib/readnet/network.h"
+#include "lib/seeds/adviser.h"
+#include "lib/seeds/model.h"
 
 typedef struct Advice Advice;
 

@@ -2,9 +2,9 @@
 
 #include <math.h>
 
-#include "tools/merge/report.h"
-#include "tools/mlp/two_stages.h"
-#include "tools/split/contigs.h"
+#include "lib/contigs/classify.h"
+#include "lib/contigs/results.h"
+#include "lib/contigs/split.h"
 
 enum { BED_MAX_SCORE = 1000 };
 enum { WINDOWS_FILE = CLASS_COUNT, EXTRA_FILES };

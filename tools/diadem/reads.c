@@ -1,8 +1,8 @@
 /* diadem reads: reads to calls. The seeds answer the clear ones, and the network weighs in on the doubtful. */
+#include "lib/seeds/classify.h"
 #include "tools/diadem/advice.h"
 #include "tools/diadem/read_commands.h"
 #include "tools/lstmattn/commands.h"
-#include "tools/seeds/classify.h"
 
 int reads_main(int argc, char **argv) {
     ClassifyOptions settings = {.threshold = DEFAULT_THRESHOLD};

@@ -1,11 +1,11 @@
 /* diadem train: genomes to a read model of seeds and a network. */
 #include <stdlib.h>
 
-#include "lib/reads/mutate.h"
+#include "lib/dna/mutate.h"
+#include "lib/readnet/presets.h"
+#include "lib/seeds/build.h"
 #include "tools/diadem/advice.h"
 #include "tools/diadem/read_commands.h"
-#include "tools/lstmattn/presets.h"
-#include "tools/seeds/build.h"
 
 /* The seeds already know what a genome holds. The network's part is what it is like: its use of short words, which
  * relatives share even where their genes have drifted apart. So it is Embed + Pool, with words too short to memorise.

@@ -5,7 +5,7 @@
 #include "lib/cli/cli.h"
 #include "lib/io/guard.h"
 #include "lib/taxa/call_table.h"
-#include "tools/evaluate/read_truth.h"
+#include "lib/taxa/read_truth.h"
 
 enum { MAX_THRESHOLDS = 1000 };
 

@@ -1,7 +1,7 @@
 #include <inttypes.h>
 
+#include "lib/contigs/kmerize.h"
 #include "lib/contigs/stage.h"
-#include "tools/kmerize/kmerize.h"
 
 enum { DEFAULT_FRAGMENT = 5000 };
 

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 
 #include "lib/cli/progress.h"
+#include "lib/readnet/predictor.h"
+#include "lib/readnet/storage.h"
 #include "lib/taxa/call_table.h"
-#include "tools/lstmattn/predictor.h"
-#include "tools/lstmattn/storage.h"
 
 enum {
     CHUNK_PROBABILITIES = 1 << 18, /* a worker holds about this many at a time */

@@ -4,9 +4,9 @@
 #include <sys/stat.h>
 
 #include "lib/cli/progress.h"
+#include "lib/readnet/checkpoint.h"
+#include "lib/readnet/storage.h"
 #include "lib/taxa/reference.h"
-#include "tools/lstmattn/checkpoint.h"
-#include "tools/lstmattn/storage.h"
 #include "tools/lstmattn/train_options.h"
 
 typedef struct {

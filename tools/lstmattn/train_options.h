@@ -3,8 +3,8 @@
 #define DIADEM_LSTMATTN_TRAIN_OPTIONS_H
 
 #include "lib/cli/cli.h"
+#include "lib/readnet/presets.h"
 #include "lib/taxa/lineage.h"
-#include "tools/lstmattn/presets.h"
 
 /* Numbers are negative where the preset decides. */
 typedef struct {

@@ -1,5 +1,5 @@
 #include "lib/contigs/outputs_table.h"
-#include "tools/merge/report.h"
+#include "lib/contigs/results.h"
 
 /* Stage 2 has a row for each candidate of stage 1, in the same order, so ids need not be unique. */
 static int take_second_stage(const OutputsTable *first, OutputsTable *second, ContigCall *call, Error *error) {

@@ -1,7 +1,7 @@
 #include "lib/cli/cli.h"
 #include "lib/contigs/classes.h"
-#include "tools/mlp/predict.h"
-#include "tools/mlp/search.h"
+#include "lib/contigs/predict.h"
+#include "lib/contigs/train/search.h"
 
 static int predict(const Call *call, const char *model, bool exact, Error *error) {
     StreamReader *reader = stream_open(cli_input(call, 0), error);

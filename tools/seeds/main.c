@@ -1,8 +1,8 @@
 /* diadem seeds: the seed part of read classification on its own. */
 #include <stdlib.h>
 
-#include "tools/seeds/build.h"
-#include "tools/seeds/classify.h"
+#include "lib/seeds/build.h"
+#include "lib/seeds/classify.h"
 
 static int build_main(int argc, char **argv) {
     BuildJob job = {0};

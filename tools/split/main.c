@@ -1,8 +1,8 @@
 #include <stdlib.h>
 
 #include "lib/cli/cli.h"
-#include "tools/split/contigs.h"
-#include "tools/split/reads.h"
+#include "lib/contigs/split.h"
+#include "lib/taxa/split_reads.h"
 
 static int write_candidates(const Call *call, const char *stage1, Error *error) {
     SequenceReader *contigs = sequences_open(cli_input(call, 0), error);

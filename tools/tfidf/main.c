@@ -2,7 +2,7 @@
 
 #include "lib/cli/cli.h"
 #include "lib/contigs/stage.h"
-#include "tools/tfidf/tfidf.h"
+#include "lib/contigs/tfidf.h"
 
 static int fit(const Call *call, Error *error) {
     StreamReader *reader = stream_open(cli_input(call, 0), error);

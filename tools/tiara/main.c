@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "lib/cli/install.h"
+#include "lib/contigs/tiara_files.h"
 #include "lib/io/folder.h"
-#include "tools/tiara/files.h"
 
 enum { TIARA_MIN_LENGTH = 3000 };
 

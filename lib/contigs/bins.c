@@ -1,0 +1,199 @@
+#include "lib/contigs/bins.h"
+
+#include <stdlib.h>
+
+#include "lib/base/names.h"
+#include "lib/io/sequences.h"
+
+enum { SHARE_DECIMALS = 4, READ_BYTES = 1 << 20 };
+
+#define CONTIG_HEADINGS                                                                                                \
+    "contig|contigs|contig id|contig name|sequence id|sequence|sequenceid|@@sequenceid|scaffold|scaffold id|id"
+#define BIN_HEADINGS "bin|bins|bin id|bin name|binid|cluster|cluster id|clustername|mag|genome"
+
+typedef struct {
+    size_t contigs;
+    uint64_t bases[CLASS_COUNT];
+    double first_sums[FIRST_OUTPUTS], second_sums[SECOND_OUTPUTS]; /* of probability times length */
+} Bin;
+
+typedef struct {
+    int bin;
+    bool seen;
+} Member;
+
+struct Bins {
+    char *path;
+    Names names, contigs;
+    Member *members; /* one for each of contigs */
+    size_t member_capacity;
+    Bin *bins;
+    int selected; /* or -1 */
+    Buffer id;
+};
+
+static const char *terminated(Bins *bins, const char *id, size_t length) {
+    bins->id.length = 0;
+    buffer_append(&bins->id, id, length);
+    return buffer_string(&bins->id);
+}
+
+static int add_member(Bins *bins, const char *id, size_t id_length, const char *bin_name, Error *error) {
+    int bin = names_add(&bins->names, bin_name, NULL);
+    bool is_new = false;
+    int contig = names_add(&bins->contigs, terminated(bins, id, id_length), &is_new);
+    bins->members = grow(bins->members, &bins->member_capacity, bins->contigs.count, sizeof *bins->members);
+    if (is_new)
+        bins->members[contig] = (Member){bin, false};
+    if (bins->members[contig].bin == bin)
+        return 0;
+    return error_set(error, "contig \"%s\" is in both bin \"%s\" and bin \"%s\"", bins->contigs.texts[contig],
+                     bins->names.texts[bins->members[contig].bin], bin_name);
+}
+
+/* Binners write two columns, contig and bin, with or without a header. */
+static int read_table(Bins *bins, Error *error) {
+    Table *table = table_open(bins->path, NULL, error);
+    if (!table)
+        return -1;
+    int contig = table_column(table, CONTIG_HEADINGS);
+    int bin = table_column(table, BIN_HEADINGS);
+    if (contig < 0 && bin < 0)
+        table_reread_header(table);
+    contig = contig >= 0 ? contig : bin == 0;
+    bin = bin >= 0 ? bin : contig == 0;
+    int status = 0;
+    while (status == 0 && (status = table_next(table, error)) > 0) {
+        const char *name = table_cell(table, bin);
+        const char *header = table_cell(table, contig);
+        if (*name && !*header)
+            status = error_set(error, "the contig's name is empty");
+        else
+            status = *name ? add_member(bins, header, strcspn(header, " "), name, error) : 0;
+        if (status < 0)
+            table_locate_error(table, error);
+    }
+    table_close(table);
+    return status;
+}
+
+static int read_bin_file(Bins *bins, const char *path, const char *name, Error *error) {
+    SequenceReader *reader = sequences_open(path, error);
+    SequenceBatch batch = {0};
+    int status = reader ? 0 : -1;
+    names_add(&bins->names, name, NULL);
+    while (status == 0 && (status = sequences_read(reader, &batch, READ_BYTES, error)) > 0) {
+        status = 0;
+        for (size_t i = 0; i < batch.count && status == 0; i++)
+            if (add_member(bins, batch.records[i].header, batch.records[i].name_length, name, error) < 0)
+                status = error_set(error, "%s: %s", path, error->message);
+    }
+    sequence_batch_free(&batch);
+    sequences_close(reader);
+    return status;
+}
+
+static int read_folder(Bins *bins, Error *error) {
+    FileList files = {0};
+    int status = folder_list_sequences(bins->path, &files, error);
+    for (size_t i = 0; i < files.count && status == 0; i++)
+        status = read_bin_file(bins, files.paths[i], files.names[i], error);
+    file_list_free(&files);
+    return status;
+}
+
+Bins *bins_open(const char *path, Error *error) {
+    Bins *bins = allocate(1, sizeof *bins);
+    bins->path = text_copy(path);
+    bins->selected = -1;
+    if ((is_folder(path) ? read_folder(bins, error) : read_table(bins, error)) < 0) {
+        bins_free(bins);
+        return NULL;
+    }
+    bins->bins = allocate(bins->names.count, sizeof *bins->bins);
+    return bins;
+}
+
+Bins *bins_of_files(const FileList *files) {
+    Bins *bins = allocate(1, sizeof *bins);
+    bins->bins = allocate(files->count, sizeof *bins->bins);
+    return bins;
+}
+
+void bins_select(Bins *bins, const char *name) {
+    bins->selected = names_add(&bins->names, name, NULL);
+}
+
+void bins_free(Bins *bins) {
+    if (!bins)
+        return;
+    free(bins->path);
+    names_free(&bins->names);
+    names_free(&bins->contigs);
+    free(bins->members);
+    free(bins->bins);
+    buffer_free(&bins->id);
+    free(bins);
+}
+
+int bins_add(Bins *bins, const ContigCall *call, Error *error) {
+    int number = bins->selected;
+    if (number < 0) {
+        int contig = names_find(&bins->contigs, terminated(bins, call->id, call->id_length));
+        if (contig < 0)
+            return 0;
+        if (bins->members[contig].seen)
+            return error_set(error, "%s: two contigs are named \"%s\", so it is unclear which is in the bin",
+                             bins->path, bins->contigs.texts[contig]);
+        bins->members[contig].seen = true;
+        number = bins->members[contig].bin;
+    }
+    Bin *bin = &bins->bins[number];
+    bin->contigs++;
+    bin->bases[final_class(call)] += call->length;
+    for (int i = 0; i < FIRST_OUTPUTS && call->first != CLASS_SHORT; i++)
+        bin->first_sums[i] += (double)call->length * call->first_outputs[i];
+    for (int i = 0; i < SECOND_OUTPUTS && call->first == CLASS_ORGANELLE; i++)
+        bin->second_sums[i] += (double)call->length * call->second_outputs[i];
+    return 0;
+}
+
+/* The bin is called like one contig, from the length-weighted mean of its contigs' probabilities. */
+static ContigCall call_bin(const Bin *bin, const double cutoffs[2]) {
+    ContigCall call = {.first = CLASS_SHORT};
+    for (int c = 0; c < CLASS_COUNT; c++)
+        call.length += bin->bases[c];
+    uint64_t classified = call.length - bin->bases[CLASS_SHORT];
+    uint64_t organelle = bin->bases[CLASS_ORGANELLE] + bin->bases[CLASS_PLASTID] + bin->bases[CLASS_MITOCHONDRION];
+    for (int i = 0; i < FIRST_OUTPUTS && classified; i++)
+        call.first_outputs[i] = (float)(bin->first_sums[i] / (double)classified);
+    for (int i = 0; i < SECOND_OUTPUTS && organelle; i++)
+        call.second_outputs[i] = (float)(bin->second_sums[i] / (double)organelle);
+    if (classified)
+        call.first = stage_call(1, call.first_outputs, cutoffs[0]);
+    call.second = stage_call(2, call.second_outputs, cutoffs[1]);
+    return call;
+}
+
+int bins_format(const Bins *bins, const double cutoffs[2], Buffer *text, Error *error) {
+    for (size_t i = 0; i < bins->contigs.count; i++)
+        if (!bins->members[i].seen)
+            return error_set(error,
+                             "%s: contig \"%s\" of bin \"%s\" is not among the contigs; is it the right assembly?",
+                             bins->path, bins->contigs.texts[i], bins->names.texts[bins->members[i].bin]);
+    buffer_text(text, "bin" CLASS_COLUMNS "\tlength\tcontigs");
+    for (int c = 0; c < CLASS_COUNT; c++)
+        buffer_format(text, "\t%s", class_name((ContigClass)c));
+    buffer_char(text, '\n');
+    for (size_t i = 0; i < bins->names.count; i++) {
+        const Bin *bin = &bins->bins[i];
+        ContigCall call = call_bin(bin, cutoffs);
+        buffer_text(text, bins->names.texts[i]);
+        contig_call_format_classes(&call, text);
+        buffer_format(text, "\t%zu\t%zu", call.length, bin->contigs);
+        for (int c = 0; c < CLASS_COUNT; c++)
+            buffer_format(text, "\t%.*f", SHARE_DECIMALS, (double)bin->bases[c] / (double)max_size(call.length, 1));
+        buffer_char(text, '\n');
+    }
+    return 0;
+}

@@ -1,0 +1,48 @@
+/* Both stages of a contig model in one pass over the input: what `diadem contigs` and `diadem-tiara` run. */
+#ifndef DIADEM_TWO_STAGES_H
+#define DIADEM_TWO_STAGES_H
+
+#include "lib/contigs/batch.h"
+#include "lib/contigs/classes.h"
+#include "lib/contigs/predict.h"
+
+typedef struct {
+    const char *model; /* NULL for the built-in one */
+    int k[2];          /* 0 for the model's default */
+    long min_length;   /* negative for the model's default */
+    double cutoffs[2];
+    double guarded_cutoffs[2]; /* see StageRunner.cutoff */
+    bool exact;
+    bool windows; /* also call each fragment */
+    int threads;
+} ClassifierSettings;
+
+/* A fragment's call; its id is its contig's. */
+typedef struct {
+    Span span;
+    ContigCall call;
+} Window;
+
+/* A batch of results, in input order. */
+typedef struct {
+    SequenceBatch contigs;
+    ContigCall *calls; /* one for each contig */
+    Window *windows;
+    size_t window_count;
+} Classified;
+
+typedef struct Classifier Classifier;
+
+Classifier *classifier_open(const ClassifierSettings *settings, Error *error);
+void classifier_close(Classifier *classifier);
+
+/* stage is 1 or 2. */
+const Stage *classifier_stage(const Classifier *classifier, int stage);
+
+/* Takes each batch on the calling thread. */
+typedef int ClassifiedSink(void *context, const Classified *batch, Error *error);
+
+MUST_CHECK int classifier_run(Classifier *classifier, SequenceReader *reader, Progress *progress, ClassifiedSink *sink,
+                              void *context, Error *error);
+
+#endif

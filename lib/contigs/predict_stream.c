@@ -1,0 +1,79 @@
+#include "lib/contigs/predict.h"
+
+/* Enough to give back the same float for any mean; see MEAN_STEPS. */
+enum { UNROUNDED_DECIMALS = 9 };
+
+typedef struct {
+    const StageRunner *runner;
+    StreamReader *reader;
+    Output *output;
+} Job;
+
+typedef struct {
+    StreamBlock block;
+    Prediction prediction;
+    Buffer text;
+} Batch;
+
+static int read_batch(void *context, void *batch, Error *error) {
+    return stream_read(((Job *)context)->reader, &((Batch *)batch)->block, error);
+}
+
+static void predict_batch(void *context, void *data, int worker) {
+    const StageRunner *runner = ((Job *)context)->runner;
+    Batch *batch = data;
+    const StreamBlock *block = &batch->block;
+    prediction_clear(&batch->prediction);
+    for (size_t i = 0; i < block->record_count; i++)
+        prediction_add(&batch->prediction, NULL, block->records[i].length, block->records[i].fragment_count);
+    stage_run(runner, &batch->prediction, block, worker);
+
+    size_t classes = runner->stage->classes.count;
+    for (size_t i = 0; i < block->record_count; i++) {
+        const StreamRecord *record = &block->records[i];
+        buffer_append(&batch->text, block->bytes.data + record->id_offset, record->id_length);
+        buffer_char(&batch->text, '\t');
+        buffer_unsigned(&batch->text, record->length);
+        for (size_t c = 0; c < classes; c++) {
+            buffer_char(&batch->text, '\t');
+            if (record->fragment_count)
+                buffer_fixed(&batch->text, batch->prediction.probabilities[i * classes + c], UNROUNDED_DECIMALS);
+            else
+                buffer_text(&batch->text, "n/a");
+        }
+        buffer_char(&batch->text, '\n');
+    }
+}
+
+static int write_batch(void *context, void *batch, Error *error) {
+    return output_drain(((Job *)context)->output, &((Batch *)batch)->text, error);
+}
+
+static void release_batch(void *data) {
+    Batch *batch = data;
+    stream_block_free(&batch->block);
+    prediction_free(&batch->prediction);
+    buffer_free(&batch->text);
+}
+
+int predict_stream(const StageRunner *runner, StreamReader *reader, Output *output, Error *error) {
+    const Stage *stage = runner->stage;
+    const void *idf = stream_header(reader)->idf;
+    if (!idf)
+        return error_set(error, "%s: the stream is not weighted; pipe it through `diadem tfidf apply` first",
+                         stream_name(reader));
+    if (memcmp(idf, (const void *)stage->idf, feature_columns(&stage->spec) * sizeof(float)) != 0)
+        return error_set(error,
+                         "%s: the stream was weighted for another model than %s; give each tool the same --model",
+                         stream_name(reader), model_path(stage->file));
+    Buffer header = {0};
+    buffer_text(&header, "sequence_id\tlength");
+    for (size_t c = 0; c < stage->classes.count; c++)
+        buffer_format(&header, "\t%s", stage->classes.texts[c]);
+    buffer_char(&header, '\n');
+    int status = output_drain(output, &header, error);
+    buffer_free(&header);
+    Job job = {runner, reader, output};
+    Pipeline pipeline = {&job, sizeof(Batch), read_batch, predict_batch, write_batch, release_batch};
+    return status < 0 ? -1 : pipeline_run(runner->pool, &pipeline, error);
+}

@@ -1,0 +1,150 @@
+#include "lib/contigs/split.h"
+
+#include <stdlib.h>
+
+#include "lib/base/names.h"
+#include "lib/contigs/outputs_table.h"
+
+int write_fasta(Output *output, const Sequence *record, Error *error) {
+    return output_write(output, ">", 1, error) < 0 ||
+                   output_write(output, record->header, record->header_length, error) < 0 ||
+                   output_write(output, "\n", 1, error) < 0 ||
+                   output_write(output, record->bases, record->length, error) < 0
+               ? -1
+               : output_write(output, "\n", 1, error);
+}
+
+int class_files_open(Output *files[CLASS_COUNT], const char *folder, bool compress, Error *error) {
+    if (make_folder(folder, error) < 0)
+        return -1;
+    for (int c = 0; c < CLASS_COUNT; c++) {
+        char *path = text_printf("%s/%s.fa%s", folder, class_name((ContigClass)c), compress ? ".gz" : "");
+        files[c] = output_open(path, error);
+        free(path);
+        if (!files[c])
+            return -1;
+    }
+    return 0;
+}
+
+/* Reads one contig into the batch. Returns 1, 0 at the end, or -1. */
+static int next_contig(SequenceReader *contigs, SequenceBatch *batch, Error *error) {
+    return sequences_read(contigs, batch, 0, error);
+}
+
+static bool has_id(const Sequence *contig, const char *id) {
+    return strlen(id) == contig->name_length && memcmp(id, contig->header, contig->name_length) == 0;
+}
+
+/* While the rows follow the contigs' order they are taken one by one, in constant memory and whether or not ids repeat.
+ * From the first that does not, the rest are held and found by id. */
+typedef struct {
+    ContigTable calls;
+    bool by_id;
+    Names ids;
+    struct {
+        ContigClass class;
+        bool used;
+    } * rows;
+    size_t row_capacity;
+} CallFinder;
+
+static int hold_rest(CallFinder *finder, ContigCall *call, int got, Error *error) {
+    finder->by_id = true;
+    for (; got > 0; got = contig_table_next(&finder->calls, call, error)) {
+        bool is_new = false;
+        int row = names_add(&finder->ids, call->id, &is_new);
+        if (!is_new)
+            return table_error(finder->calls.table, error,
+                               "duplicate id \"%s\"; ids must be unique unless the rows are in the contigs' order",
+                               call->id);
+        finder->rows = grow(finder->rows, &finder->row_capacity, finder->ids.count, sizeof *finder->rows);
+        finder->rows[row].class = final_class(call);
+        finder->rows[row].used = false;
+    }
+    return got;
+}
+
+/* Returns the contig's class, or -1. */
+static int find_class(CallFinder *finder, const Sequence *contig, Error *error) {
+    const Table *table = finder->calls.table;
+    if (!finder->by_id) {
+        ContigCall call;
+        int got = contig_table_next(&finder->calls, &call, error);
+        if (got > 0 && has_id(contig, call.id))
+            return finder->calls.length < 0 || call.length == contig->length
+                       ? (int)final_class(&call)
+                       : table_error(table, error, "\"%s\" has %zu bases here, but %zu among the contigs", call.id,
+                                     call.length, contig->length);
+        if (hold_rest(finder, &call, got, error) < 0)
+            return -1;
+    }
+    char *id = allocated(strndup(contig->header, contig->name_length));
+    int row = names_find(&finder->ids, id);
+    int class = -1;
+    if (row < 0 || finder->rows[row].used) {
+        error_format(error, "%s: has no row for contig \"%s\"%s", table_name(table), id,
+                     row < 0 ? "; is it the table of these contigs?" : ", whose id is a duplicate");
+    } else {
+        finder->rows[row].used = true;
+        class = (int)finder->rows[row].class;
+    }
+    free(id);
+    return class;
+}
+
+static int refuse_spare_row(const Table *table, const char *id, const SequenceReader *contigs, Error *error) {
+    return error_set(error, "%s: has a row for \"%s\", which is not in %s", table_name(table), id,
+                     sequences_name(contigs));
+}
+
+static int check_all_rows_used(CallFinder *finder, const SequenceReader *contigs, Error *error) {
+    for (size_t row = 0; row < finder->ids.count; row++)
+        if (!finder->rows[row].used)
+            return refuse_spare_row(finder->calls.table, finder->ids.texts[row], contigs, error);
+    ContigCall call;
+    int got = contig_table_next(&finder->calls, &call, error);
+    return got > 0 ? refuse_spare_row(finder->calls.table, call.id, contigs, error) : got;
+}
+
+int split_by_class(SequenceReader *contigs, const char *calls_path, Output *const files[CLASS_COUNT], Error *error) {
+    CallFinder finder = {0};
+    SequenceBatch batch = {0};
+    int status = contig_table_open(&finder.calls, calls_path, error);
+    finder.calls.has_probabilities = false;
+    while (status == 0 && (status = next_contig(contigs, &batch, error)) > 0) {
+        int class = find_class(&finder, batch.records, error);
+        status = class < 0 ? -1 : write_fasta(files[class], batch.records, error);
+    }
+    if (status == 0)
+        status = check_all_rows_used(&finder, contigs, error);
+    sequence_batch_free(&batch);
+    table_close(finder.calls.table);
+    names_free(&finder.ids);
+    free(finder.rows);
+    return status;
+}
+
+static int write_if_candidate(OutputsTable *rows, const Sequence *contig, Output *output, Error *error) {
+    int got = outputs_table_next(rows, error);
+    if (got < 0)
+        return -1;
+    if (got == 0 || !has_id(contig, rows->id) || rows->length != contig->length)
+        return table_error(rows->table, error,
+                           "expected the row of \"%.*s\" (%zu bases); is it the table of these contigs?",
+                           (int)contig->name_length, contig->header, contig->length);
+    return outputs_table_is_candidate(rows) ? write_fasta(output, contig, error) : 0;
+}
+
+int split_candidates(SequenceReader *contigs, const char *stage1_path, Output *output, Error *error) {
+    OutputsTable rows;
+    SequenceBatch batch = {0};
+    int status = outputs_table_open(&rows, stage1_path, 1, error);
+    while (status == 0 && (status = next_contig(contigs, &batch, error)) > 0)
+        status = write_if_candidate(&rows, batch.records, output, error);
+    if (status == 0 && (status = outputs_table_next(&rows, error)) > 0)
+        status = refuse_spare_row(rows.table, rows.id, contigs, error);
+    sequence_batch_free(&batch);
+    table_close(rows.table);
+    return status;
+}

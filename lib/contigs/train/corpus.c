@@ -1,0 +1,224 @@
+#include "lib/contigs/train/corpus.h"
+
+#include <stdlib.h>
+
+#include "lib/contigs/classes.h"
+#include "lib/contigs/stage.h"
+#include "lib/io/folder.h"
+#include "lib/io/sequences.h"
+
+enum { READ_BYTES = 1 << 20, MIN_RECORD_BASES = 100, UNUSED_CLASS = -1 };
+
+/* An argument's source name, for the caller to free, and its path. */
+static char *source_name(const char *argument, const char **path) {
+    size_t before = strcspn(argument, "=/");
+    if (before > 0 && argument[before] == '=') {
+        *path = argument + before + 1;
+        return allocated(strndup(argument, before));
+    }
+    *path = argument;
+    char *whole = text_copy(argument);
+    for (size_t end = strlen(whole); end > 1 && whole[end - 1] == '/';)
+        whole[--end] = '\0';
+    const char *file = basename(whole);
+    size_t length = sequence_name_length(file);
+    char *name = allocated(strndup(file, length ? length : strlen(file)));
+    free(whole);
+    return name;
+}
+
+static int usual_class(const char *name) {
+    int class = strcasecmp(name, "virus") == 0 ? CLASS_UNKNOWN : class_named(name);
+    return class == CLASS_PROKARYA || class == CLASS_SHORT ? -1 : class;
+}
+
+/* The stage's output for a source of one of Diadem's classes. Stage 2 has no use for what is no organelle. */
+static int usual_output(const Corpus *corpus, int stage, ContigClass class) {
+    bool organelle = class == CLASS_MITOCHONDRION || class == CLASS_PLASTID;
+    if (stage == 2 && !organelle)
+        return UNUSED_CLASS;
+    return names_find(&corpus->classes, class_name(stage == 1 && organelle ? CLASS_ORGANELLE : class));
+}
+
+static void name_classes(Corpus *corpus, const Names *names, const CorpusSettings *settings) {
+    bool usual = true;
+    for (size_t i = 0; i < names->count; i++)
+        usual = usual && usual_class(names->texts[i]) >= 0;
+    for (size_t i = 0; usual && i < stage_output_count(settings->stage); i++)
+        names_add(&corpus->classes, class_name(stage_output_class(settings->stage, i)), NULL);
+    corpus->sources = allocate(names->count, sizeof *corpus->sources);
+    for (size_t i = 0; i < names->count; i++) {
+        const char *name = names->texts[i];
+        int class = usual ? usual_output(corpus, settings->stage, (ContigClass)usual_class(name))
+                          : names_add(&corpus->classes, name, NULL);
+        if (class == UNUSED_CLASS)
+            continue;
+        double chance = class == names_find(&corpus->classes, "unknown") ? settings->unknown_weight : 1;
+        corpus->sources[corpus->source_count++] = (Source){.name = text_copy(name), .class = class, .chance = chance};
+    }
+}
+
+static void add_record(Source *source, const Sequence *record, const char *file_genome) {
+    uint8_t *codes = (uint8_t *)buffer_reserve(&source->bases, record->length);
+    encode_bases(record->bases, record->length, codes);
+    size_t kept = 0;
+    for (size_t i = 0, length = record->length; i < length; i++) {
+        uint8_t code = codes[i];
+        codes[kept] = (uint8_t) "ACGT"[code];
+        kept += code != OTHER_LETTER;
+    }
+    if (kept < MIN_RECORD_BASES)
+        return;
+    const char *bar = memchr(record->header, '|', record->name_length);
+    size_t length = bar ? (size_t)(bar - record->header) : record->name_length;
+    char *genome = file_genome ? text_copy(file_genome) : allocated(strndup(record->header, length));
+    source->records = grow(source->records, &source->record_capacity, source->record_count + 1, sizeof(CorpusRecord));
+    source->records[source->record_count++] =
+        (CorpusRecord){source->bases.length, kept, names_add(&source->genomes, genome, NULL)};
+    source->bases.length += kept;
+    free(genome);
+}
+
+static int read_file(Source *source, const char *path, bool is_one_genome, Error *error) {
+    SequenceReader *reader = sequences_open(path, error);
+    SequenceBatch batch = {0};
+    int got = reader ? 1 : -1;
+    while (got > 0 && (got = sequences_read(reader, &batch, READ_BYTES, error)) > 0)
+        for (size_t i = 0; i < batch.count; i++)
+            add_record(source, &batch.records[i], is_one_genome ? path : NULL);
+    sequence_batch_free(&batch);
+    sequences_close(reader);
+    return got;
+}
+
+static int read_path(Source *source, const char *path, bool is_one_of_several, Error *error) {
+    if (!is_folder(path))
+        return read_file(source, path, is_one_of_several, error);
+    FileList files = {0};
+    int status = folder_list_sequences(path, &files, error);
+    for (size_t i = 0; i < files.count && status == 0; i++)
+        status = read_file(source, files.paths[i], is_one_of_several || files.count > 1, error);
+    file_list_free(&files);
+    return status;
+}
+
+/* Whether each genome is held out, for the caller to free: at least one is, and at least one is not. */
+static bool *hold_out(size_t genomes, const CorpusSettings *settings) {
+    size_t wanted = min_size(genomes - 1, max_size(1, (size_t)lround(settings->validation_share * (double)genomes)));
+    bool *held = allocate(genomes, sizeof *held);
+    Random random = random_stream(settings->seed, genomes);
+    for (size_t genome = 0; genome < genomes; genome++) {
+        held[genome] = random_below(&random, genomes - genome) < wanted;
+        wanted -= held[genome];
+    }
+    return held;
+}
+
+static int fill_urns(Source *source, const CorpusSettings *settings, Error *error) {
+    if (source->genomes.count < 2)
+        return error_set(
+            error, "%s: validation needs two genomes or more, with records of at least %d bases, but there are %zu",
+            source->name, MIN_RECORD_BASES, source->genomes.count);
+    bool *held = hold_out(source->genomes.count, settings);
+    size_t *sizes = allocate(source->genomes.count, sizeof *sizes);
+    for (size_t i = 0; i < source->record_count; i++)
+        sizes[source->records[i].genome] += source->records[i].length;
+    for (int part = 0; part < PART_COUNT; part++) {
+        Urn *urn = &source->urns[part];
+        *urn = (Urn){allocate(source->record_count, sizeof(size_t)), allocate(source->record_count, sizeof(double)), 0};
+        double sum = 0;
+        for (size_t i = 0; i < source->record_count; i++) {
+            const CorpusRecord *record = &source->records[i];
+            if (held[record->genome] != (part == PART_VALIDATION))
+                continue;
+            urn->running_chance[urn->count] = sum += (double)record->length / sqrt((double)sizes[record->genome]);
+            urn->records[urn->count++] = i;
+        }
+    }
+    free(sizes);
+    free(held);
+    return 0;
+}
+
+static int check_classes(const Corpus *corpus, int stage, Error *error) {
+    if (corpus->classes.count > MAX_CLASSES)
+        return error_set(error, "there are %zu classes; the limit is %d", corpus->classes.count, MAX_CLASSES);
+    for (size_t i = 0; i < corpus->classes.count; i++)
+        if (strpbrk(corpus->classes.texts[i], "\t\r\n"))
+            return error_set(error, "the class \"%s\" has a tab or a line break in its name", corpus->classes.texts[i]);
+    for (size_t i = 1; i < corpus->source_count; i++)
+        if (corpus->sources[i].class != corpus->sources[0].class)
+            return 0;
+    return error_set(error, "stage %d needs sequence of two classes or more", stage);
+}
+
+int corpus_read(Corpus *corpus, char *const *arguments, int count, const CorpusSettings *settings, Error *error) {
+    Names names = {0};
+    const char **paths = allocate((size_t)count, sizeof *paths);
+    int *name_of = allocate((size_t)count, sizeof *name_of);
+    int *uses = allocate((size_t)count, sizeof *uses);
+    for (int i = 0; i < count; i++) {
+        char *name = source_name(arguments[i], &paths[i]);
+        uses[name_of[i] = names_add(&names, name, NULL)]++;
+        free(name);
+    }
+    name_classes(corpus, &names, settings);
+    int status = check_classes(corpus, settings->stage, error);
+    for (Source *source = corpus->sources; source < corpus->sources + corpus->source_count && status == 0; source++) {
+        int name = names_find(&names, source->name);
+        for (int i = 0; i < count && status == 0; i++)
+            if (name_of[i] == name)
+                status = read_path(source, paths[i], uses[name] > 1, error);
+        if (status == 0)
+            status = fill_urns(source, settings, error);
+    }
+    free(uses);
+    free(name_of);
+    free(paths);
+    names_free(&names);
+    return status;
+}
+
+void corpus_free(Corpus *corpus) {
+    for (Source *source = corpus->sources; source < corpus->sources + corpus->source_count; source++) {
+        free(source->name);
+        buffer_free(&source->bases);
+        names_free(&source->genomes);
+        free(source->records);
+        for (int part = 0; part < PART_COUNT; part++) {
+            free(source->urns[part].records);
+            free(source->urns[part].running_chance);
+        }
+    }
+    free(corpus->sources);
+    names_free(&corpus->classes);
+}
+
+static const Source *draw_source(const Corpus *corpus, Random *random) {
+    double left = 0;
+    for (size_t i = 0; i < corpus->source_count; i++)
+        left += corpus->sources[i].chance;
+    left *= random_unit(random);
+    const Source *source = corpus->sources;
+    for (; source + 1 < corpus->sources + corpus->source_count && left >= source->chance; source++)
+        left -= source->chance;
+    return source;
+}
+
+Stretch corpus_draw(const Corpus *corpus, Part part, size_t length, Random *random) {
+    const Source *source = draw_source(corpus, random);
+    const Urn *urn = &source->urns[part];
+    double target = random_unit(random) * urn->running_chance[urn->count - 1];
+    size_t low = 0;
+    for (size_t high = urn->count - 1; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (urn->running_chance[middle] > target)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    const CorpusRecord *record = &source->records[urn->records[low]];
+    length = min_size(length, record->length);
+    size_t start = random_below(random, record->length - length + 1);
+    return (Stretch){source->bases.data + record->offset + start, length, source->class};
+}

@@ -1,0 +1,19 @@
+/* Distillation. What a teacher knows beyond the corpus lies in its answers for other sequence, so stretches of the
+ * corpus are drifted far from their origin and labelled with the teacher's probabilities. */
+#ifndef DIADEM_LESSONS_H
+#define DIADEM_LESSONS_H
+
+#include "lib/base/threads.h"
+#include "lib/contigs/stage.h"
+#include "lib/contigs/train/corpus.h"
+
+typedef struct Lessons Lessons;
+
+/* The teacher must have the corpus's classes. */
+Lessons *lessons_create(const Corpus *corpus, const Stage *teacher, size_t count, uint64_t seed, Pool *pool);
+void lessons_free(Lessons *lessons);
+
+/* Copies up to `length` bases of a random lesson, and its probabilities. Returns how many bases. */
+size_t lessons_draw(const Lessons *lessons, size_t length, Random *random, char *bases, float *targets);
+
+#endif

@@ -1,0 +1,27 @@
+/* The seed part of a read model, in memory and in its file. docs/reads.md lists the tensors. */
+#ifndef DIADEM_SEEDS_MODEL_H
+#define DIADEM_SEEDS_MODEL_H
+
+#include "lib/seeds/confidence.h"
+
+typedef struct {
+    ModelFile *file; /* which the arrays point into; NULL if they were built here, and are owned */
+    Taxonomy *taxonomy;
+    Genomes genomes;
+    SeedTable table;
+    Calibration calibration;
+    size_t max_bytes; /* the limit that it was built under, or 0 */
+} SeedModel;
+
+/* Whether the file is a sound read model without seeds. */
+bool model_lacks_seeds(const char *path);
+
+/* Maps a model and checks it. Call seed_model_free even after a failure. */
+MUST_CHECK int seed_model_open(SeedModel *model, const char *path, Error *error);
+
+/* Adds the seeds and the taxonomy to a writer, which borrows them. */
+void seed_model_save(const SeedModel *model, ModelWriter *writer);
+
+void seed_model_free(SeedModel *model);
+
+#endif

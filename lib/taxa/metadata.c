@@ -1,0 +1,98 @@
+#include "lib/taxa/metadata.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <strings.h>
+
+#include "lib/base/buffer.h"
+#include "lib/io/table.h"
+
+enum { NO_LEVEL = -1, MAX_SAMPLES_NAMED = 5 };
+
+static int sample_column(const Table *table) {
+    static const char *const headings[] = {"sample", "sample_id|sampleid", "sample_name|samplename", "id"};
+    for (size_t i = 0; i < COUNT_OF(headings); i++)
+        if (table_column(table, headings[i]) >= 0)
+            return table_column(table, headings[i]);
+    return 0;
+}
+
+/* "None" is left out: it is a common name for the untreated group. */
+static bool is_missing(const char *cell) {
+    static const char *const words[] = {"", "NA", "N/A", "#N/A", "NaN", "NULL", "?"};
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        if (strcasecmp(cell, words[i]) == 0)
+            return true;
+    return false;
+}
+
+/* "Healthy", "healthy" and "healthy." are probably one class, mistyped. */
+static bool look_alike(const char *a, const char *b) {
+    for (; *a && *b &&
+           (tolower((unsigned char)*a) == tolower((unsigned char)*b) || (strchr(" _", *a) && strchr(" _", *b)));
+         a++)
+        b++;
+    return !a[strspn(a, ".,;")] && !b[strspn(b, ".,;")];
+}
+
+static int take_level(Factor *factor, const Table *table, const char *name, int sample, Error *error) {
+    const char *cell = table_cell(table, table_column(table, factor->heading));
+    if (is_missing(cell))
+        return table_error(table, error, "the sample \"%s\" has no %s", name, factor->heading);
+    int level = names_add(&factor->levels, cell, NULL);
+    for (size_t other = 0; other < factor->levels.count; other++)
+        if ((int)other != level && look_alike(cell, factor->levels.texts[other]))
+            return table_error(
+                table, error, "\"%s\" and \"%s\" differ only in letter case or punctuation; spell them alike, or apart",
+                cell, factor->levels.texts[other]);
+    if (factor->level_of[sample] != NO_LEVEL && factor->level_of[sample] != level)
+        return table_error(table, error, "the sample \"%s\" has a second row, with another %s", name, factor->heading);
+    factor->level_of[sample] = level;
+    return 0;
+}
+
+static int check_all_found(const Table *table, const Names *samples, const Factor *factor, Error *error) {
+    Buffer names = {0};
+    size_t missing = 0;
+    for (size_t s = 0; s < samples->count; s++)
+        if (factor->level_of[s] == NO_LEVEL && ++missing <= MAX_SAMPLES_NAMED)
+            buffer_format(&names, "%s\"%s\"", missing > 1 ? ", " : "", samples->texts[s]);
+    if (missing > MAX_SAMPLES_NAMED)
+        buffer_format(&names, " and %zu more", missing - MAX_SAMPLES_NAMED);
+    if (missing)
+        error_format(error, "%s: its column \"%s\" lacks the sample%s %s", table_name(table),
+                     table_heading(table, sample_column(table)), missing > 1 ? "s" : "", buffer_string(&names));
+    buffer_free(&names);
+    return missing ? -1 : 0;
+}
+
+int metadata_read(const char *path, const Names *samples, Factor *factors, size_t count, Error *error) {
+    const char **required = allocate(count + 1, sizeof *required);
+    for (size_t f = 0; f < count; f++) {
+        required[f] = factors[f].heading;
+        factors[f].level_of = allocate(samples->count, sizeof(int));
+        for (size_t s = 0; s < samples->count; s++)
+            factors[f].level_of[s] = NO_LEVEL;
+    }
+    Table *table = table_open(path, required, error);
+    free(required);
+    if (!table)
+        return -1;
+    int column = sample_column(table);
+    int status = 0;
+    while (status == 0 && (status = table_next(table, error)) > 0) {
+        int sample = names_find(samples, table_cell(table, column));
+        status = 0;
+        for (size_t f = 0; status == 0 && sample >= 0 && f < count; f++)
+            status = take_level(&factors[f], table, samples->texts[sample], sample, error);
+    }
+    if (status == 0)
+        status = check_all_found(table, samples, &factors[0], error);
+    table_close(table);
+    return status;
+}
+
+void factor_free(Factor *factor) {
+    names_free(&factor->levels);
+    free(factor->level_of);
+}

@@ -1,0 +1,131 @@
+#include "lib/taxa/read_truth.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+#include "lib/io/table.h"
+
+enum { TAKEN = -1 };
+
+/* Names, each with a taxon. */
+typedef struct {
+    Names names;
+    int *taxa;
+    size_t capacity;
+} Directory;
+
+struct ReadTruth {
+    const Taxonomy *taxonomy;
+    const char *path;
+    Directory spellings; /* of the model's taxa */
+    Directory reads;     /* of the table */
+    size_t used;
+    Buffer spelling;
+};
+
+/* Returns whether the name is new. */
+static bool enter(Directory *directory, const char *name, int taxon) {
+    bool is_new = false;
+    size_t number = (size_t)names_add(&directory->names, name, &is_new);
+    directory->taxa = grow(directory->taxa, &directory->capacity, number + 1, sizeof *directory->taxa);
+    directory->taxa[number] = taxon;
+    return is_new;
+}
+
+/* Read ids cannot hold spaces, so '_' counts as one; letter case is ignored. */
+static char *spell(ReadTruth *truth, const char *name, size_t length) {
+    truth->spelling.length = 0;
+    for (size_t i = 0; i < length; i++)
+        buffer_char(&truth->spelling, (char)(name[i] == '_' ? ' ' : tolower((unsigned char)name[i])));
+    return buffer_string(&truth->spelling);
+}
+
+/* Drops words from the end until a taxon is left: from a strain to its species, from that to its genus. */
+static int taxon_named(ReadTruth *truth, const char *name, size_t length) {
+    char *words = spell(truth, name, length);
+    for (char *end = words + length; end; end = strrchr(words, ' ')) {
+        *end = '\0';
+        int number = names_find(&truth->spellings.names, words);
+        if (number >= 0)
+            return truth->spellings.taxa[number];
+    }
+    return ROOT_TAXON;
+}
+
+static int deepen_by_lineage(const Taxonomy *taxonomy, const char *text, int *taxon, Error *error) {
+    Lineage lineage = {0};
+    int status = lineage_parse(text, &lineage, error);
+    for (Rank rank = RANK_DOMAIN; status == 0 && rank < RANK_COUNT; rank++) {
+        int found = lineage.names[rank] ? taxonomy_find(taxonomy, rank, lineage.names[rank]) : -1;
+        if (found >= 0 && rank > taxonomy->taxa[*taxon].rank)
+            *taxon = found;
+    }
+    lineage_free(&lineage);
+    return status;
+}
+
+static int read_rows(ReadTruth *truth, Table *table, const char *const *required, Error *error) {
+    const int id = table_column(table, required[0]), source = table_column(table, required[1]);
+    const int lineage = table_column(table, "lineage");
+    int got = 0;
+    while ((got = table_next(table, error)) > 0) {
+        const char *name = table_cell(table, source);
+        if (!*table_cell(table, id) || (!*name && !*table_cell(table, lineage)))
+            return table_error(table, error, "the row needs a read and its taxon");
+        int taxon = taxon_named(truth, name, strlen(name));
+        if (deepen_by_lineage(truth->taxonomy, table_cell(table, lineage), &taxon, error) < 0)
+            return table_error(table, error, "%s", error->message);
+        if (!enter(&truth->reads, table_cell(table, id), taxon))
+            return table_error(table, error, "the read \"%s\" occurs twice", table_cell(table, id));
+    }
+    return got;
+}
+
+ReadTruth *read_truth_open(const char *path, const Taxonomy *taxonomy, Error *error) {
+    ReadTruth *truth = allocate(1, sizeof *truth);
+    *truth = (ReadTruth){.taxonomy = taxonomy, .path = path};
+    for (size_t t = ROOT_TAXON + 1; t < taxonomy->taxon_count; t++) /* of namesakes, the deeper comes later and stays */
+        enter(&truth->spellings, spell(truth, taxonomy->taxa[t].name, strlen(taxonomy->taxa[t].name)), (int)t);
+    if (!path)
+        return truth;
+    const char *const required[] = {"read_id|read|id", "taxon|label|species", NULL};
+    Table *table = table_open(path, required, error);
+    if (!table || read_rows(truth, table, required, error) < 0) {
+        read_truth_close(truth);
+        truth = NULL;
+    }
+    table_close(table);
+    return truth;
+}
+
+void read_truth_close(ReadTruth *truth) {
+    if (!truth)
+        return;
+    names_free(&truth->spellings.names);
+    free(truth->spellings.taxa);
+    names_free(&truth->reads.names);
+    free(truth->reads.taxa);
+    buffer_free(&truth->spelling);
+    free(truth);
+}
+
+int read_truth_find(ReadTruth *truth, const char *id, Error *error) {
+    if (!truth->path) {
+        const char *bar = strchr(id, '|');
+        return bar ? taxon_named(truth, id, (size_t)(bar - id))
+                   : error_set(error, "the read \"%s\" is not named \"taxon|...\"; give its source with --truth", id);
+    }
+    const int number = names_find(&truth->reads.names, id);
+    if (number < 0)
+        return error_set(error, "the read \"%s\" is not in %s", id, truth->path);
+    const int taxon = truth->reads.taxa[number];
+    if (taxon == TAKEN)
+        return error_set(error, "the read \"%s\" occurs twice", id);
+    truth->reads.taxa[number] = TAKEN;
+    truth->used++;
+    return taxon;
+}
+
+size_t read_truth_unused(const ReadTruth *truth) {
+    return truth->reads.names.count - truth->used;
+}
