@@ -12,8 +12,8 @@ typedef struct {
 
 /* A zeroed array that starts on a cache line; NULL while measuring. */
 static inline void *arena_take(Arena *arena, size_t count, size_t size) {
-    const size_t line = 64, start = arena->used;
-    arena->used += (count * size + line - 1) / line * line;
+    const size_t start = arena->used;
+    arena->used += pieces_of(count * size, CACHE_LINE_BYTES) * CACHE_LINE_BYTES;
     return arena->block ? arena->block + start : NULL;
 }
 

@@ -37,6 +37,13 @@ void buffer_fixed(Buffer *buffer, double value, int decimals) {
     append_digits(buffer, scaled % unit, decimals);
 }
 
+void buffer_ratio_cell(Buffer *buffer, uint64_t part, uint64_t whole, int decimals, const char *undefined) {
+    if (whole)
+        buffer_format(buffer, "\t%.*f", decimals, (double)part / (double)whole);
+    else
+        buffer_format(buffer, "\t%s", undefined);
+}
+
 char *buffer_string(Buffer *buffer) {
     *buffer_reserve(buffer, 1) = '\0';
     return buffer->data;

@@ -40,6 +40,9 @@ void buffer_format(Buffer *buffer, const char *format, ...) PRINTF_LIKE(2);
 void buffer_unsigned(Buffer *buffer, uint64_t value);
 void buffer_fixed(Buffer *buffer, double value, int decimals);
 
+/* A tab and part / whole with so many decimals, or a tab and `undefined` if whole is 0. */
+void buffer_ratio_cell(Buffer *buffer, uint64_t part, uint64_t whole, int decimals, const char *undefined);
+
 /* The bytes as a C string, valid until the buffer changes. */
 char *buffer_string(Buffer *buffer);
 

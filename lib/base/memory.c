@@ -18,10 +18,10 @@ void *allocate(size_t count, size_t size) {
 }
 
 void *allocate_large(size_t count, size_t size) {
-    const size_t cache_line = 64, huge_page = 2 << 20;
+    const size_t huge_page = 2 << 20;
     size_t bytes = size && count > SIZE_MAX / size ? SIZE_MAX : max_size(count * size, 1);
     void *block = NULL;
-    if (posix_memalign(&block, bytes < huge_page ? cache_line : huge_page, bytes) != 0)
+    if (posix_memalign(&block, bytes < huge_page ? CACHE_LINE_BYTES : huge_page, bytes) != 0)
         fatal("out of memory");
     if (bytes >= huge_page)
         madvise(block, bytes, MADV_HUGEPAGE); /* only advice, so it may fail */

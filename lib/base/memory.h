@@ -6,6 +6,8 @@
 
 #include "lib/base/error.h"
 
+enum { CACHE_LINE_BYTES = 64 };
+
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 #define NEVER_NULL __attribute__((returns_nonnull))
 
@@ -14,9 +16,6 @@ void *allocate(size_t count, size_t size) NEVER_NULL;
 
 /* The same, starting on a cache line, and on huge pages if it is large: random access then misses the TLB far less. */
 void *allocate_large(size_t count, size_t size) NEVER_NULL;
-
-/* The bytes that this process can still take: the least that the machine, its cgroups and its ulimit leave. */
-size_t memory_available(void);
 
 /* Resizes block (or NULL) to count items; new items are not initialised. */
 void *reallocate(void *block, size_t count, size_t size) NEVER_NULL;
@@ -32,6 +31,11 @@ char *text_printf(const char *format, ...) PRINTF_LIKE(1) NEVER_NULL;
 
 static inline size_t min_size(size_t a, size_t b) {
     return a < b ? a : b;
+}
+
+/* How many pieces of that size hold count items. */
+static inline size_t pieces_of(size_t count, size_t size) {
+    return (count + size - 1) / size;
 }
 
 static inline size_t max_size(size_t a, size_t b) {

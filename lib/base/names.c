@@ -44,8 +44,8 @@ int names_find(const Names *names, const char *name) {
     return names_find_part(names, name, strlen(name));
 }
 
-int names_add(Names *names, const char *name, bool *is_new) {
-    int number = names_find(names, name);
+int names_add_part(Names *names, const char *name, size_t length, bool *is_new) {
+    int number = names_find_part(names, name, length);
     if (is_new)
         *is_new = number < 0;
     if (number >= 0)
@@ -53,7 +53,7 @@ int names_add(Names *names, const char *name, bool *is_new) {
     if (!names->index)
         names->index = allocated(kh_init(entries));
     names->texts = grow(names->texts, &names->capacity, names->count + 1, sizeof *names->texts);
-    Entry entry = entry_for(names->texts[names->count] = text_copy(name), strlen(name));
+    Entry entry = entry_for(names->texts[names->count] = allocated(strndup(name, length)), length);
     entry.number = (int)names->count++;
     int status = 0;
     kh_put(entries, names->index, entry, &status);
@@ -62,10 +62,21 @@ int names_add(Names *names, const char *name, bool *is_new) {
     return entry.number;
 }
 
+int names_add(Names *names, const char *name, bool *is_new) {
+    return names_add_part(names, name, strlen(name), is_new);
+}
+
 void names_free(Names *names) {
     kh_destroy(entries, names->index);
     for (size_t i = 0; i < names->count; i++)
         free(names->texts[i]);
     free(names->texts);
     *names = (Names){0};
+}
+
+int word_index(const char *word, const char *const *words) {
+    for (int i = 0; words[i]; i++)
+        if ((*word | ' ') == (*words[i] | ' ') && strcasecmp(word, words[i]) == 0) /* most differ in the first letter */
+            return i;
+    return -1;
 }

@@ -1,10 +1,8 @@
 #include "lib/base/threads.h"
 
 #include <htslib/thread_pool.h>
-#include <sched.h>
 #include <stdatomic.h>
 #include <stdbool.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,25 +16,6 @@ struct Pool {
     hts_tpool_process *queue;
     atomic_bool *worker_taken;
 };
-
-static long cgroup_cpus(void) {
-    char line[64] = "";
-    FILE *file = fopen("/sys/fs/cgroup/cpu.max", "re");
-    if (!file)
-        return 0;
-    char *rest = fgets(line, sizeof line, file);
-    fclose(file);
-    long quota = rest ? strtol(line, &rest, 10) : 0;
-    long period = quota > 0 ? strtol(rest, NULL, 10) : 0;
-    return period > 0 ? (quota + period - 1) / period : 0;
-}
-
-int usable_cpus(void) {
-    cpu_set_t set;
-    int cpus = sched_getaffinity(0, sizeof set, &set) == 0 ? CPU_COUNT(&set) : 1;
-    long quota = cgroup_cpus();
-    return quota > 0 && quota < cpus ? (int)quota : cpus;
-}
 
 Pool *pool_create(int threads) {
     Pool *pool = allocate(1, sizeof *pool);

@@ -9,9 +9,6 @@
 
 typedef struct Pool Pool;
 
-/* The CPUs that this process may use, under its affinity mask and its cgroup's quota. */
-int usable_cpus(void);
-
 /* A pool of one runs everything on the calling thread. */
 Pool *pool_create(int threads);
 int pool_size(const Pool *pool);

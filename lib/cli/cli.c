@@ -2,30 +2,45 @@
 
 #include <ctype.h>
 #include <getopt.h>
+#include <inttypes.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "lib/base/buffer.h"
-#include "lib/base/threads.h"
+#include "lib/base/limits.h"
 
 enum { MAX_OPTIONS = 64, FIRST_LONG_CODE = 256, MAX_THREADS = 1024, HELP_COLUMN = 28 };
 
-double seconds_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
+#define SECONDS_BETWEEN_DRAWS 0.2
 
 /* One write, so that the lines of the tools in a pipe do not mix. */
+static void print_line(const void *name, const char *text) {
+    fprintf(stderr, "%s%s: %s\n", isatty(STDERR_FILENO) ? WIPE_LINE : "", (const char *)name, text);
+}
+
+static void draw_bar(const void *name, const char *unit, uint64_t done, double fraction) {
+    static const char bar[] = "##############################";
+    static double last_drawn;
+    const int width = sizeof bar - 1;
+    if (seconds_now() - last_drawn < SECONDS_BETWEEN_DRAWS)
+        return;
+    last_drawn = seconds_now();
+    fraction = fmin(fraction, 1);
+    fprintf(stderr, WIPE_LINE "%s: ", (const char *)name);
+    if (fraction >= 0)
+        fprintf(stderr, "[%-*.*s] %3.0f%% ", width, (int)(fraction * width), bar, 100 * fraction);
+    fprintf(stderr, "%" PRIu64 " %s", done, unit);
+}
+
 static void say(const Call *call, const char *ending, const char *format, va_list arguments) {
     char text[2048];
     vsnprintf(text, sizeof text, format, arguments);
-    fprintf(stderr, "%s%s: %s%s\n", isatty(STDERR_FILENO) ? "\r\033[K" : "", call->command->name, text, ending);
+    snprintf(text + strlen(text), sizeof text - strlen(text), "%s", ending);
+    print_line(call->command->name, text);
 }
 
 void cli_refuse(const Call *call, const char *format, ...) {
@@ -34,14 +49,6 @@ void cli_refuse(const Call *call, const char *format, ...) {
     say(call, " (see --help)", format, arguments);
     va_end(arguments);
     _exit(EXIT_BAD_CALL);
-}
-
-void cli_note(const Call *call, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    if (!call->quiet)
-        say(call, "", format, arguments);
-    va_end(arguments);
 }
 
 void cli_done(const Call *call, const char *format, ...) {
@@ -59,7 +66,7 @@ void cli_done(const Call *call, const char *format, ...) {
 int cli_exit_status(const Call *call, int status, const Error *error) {
     if (status >= 0)
         return EXIT_SUCCESS;
-    cli_note(&(Call){.command = call->command}, "%s", error->message);
+    print_line(call->command->name, error->message);
     return EXIT_BAD_DATA;
 }
 
@@ -85,10 +92,10 @@ size_t cli_numbers(const Call *call, const char *option, const char *text, doubl
 }
 
 int cli_choice(const Call *call, const char *option, const char *text, const char *const *choices) {
+    int choice = word_index(text, choices);
+    if (choice >= 0)
+        return choice;
     Buffer known = {0};
-    for (int i = 0; choices[i]; i++)
-        if (strcasecmp(text, choices[i]) == 0)
-            return i;
     for (int i = 0; choices[i]; i++)
         buffer_format(&known, "%s%s", i ? ", " : "", choices[i]);
     cli_refuse(call, "--%s takes one of %s, not \"%s\"", option, buffer_string(&known), text);
@@ -203,6 +210,8 @@ Call cli_parse(const Command *command, int argc, char **argv) {
     }
     if (version)
         _exit(print_version());
+    if (!call.quiet)
+        call.progress = (Progress){command->name, isatty(STDERR_FILENO) ? draw_bar : NULL, print_line};
     call.threads = (int)threads;
     call.arguments = argv + optind;
     call.argument_count = argc - optind;

@@ -6,15 +6,12 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "lib/base/error.h"
+#include "lib/base/names.h"
+#include "lib/base/progress.h"
+
+#define WIPE_LINE "\r\033[K" /* on a terminal, removes the progress bar */
 
 enum { EXIT_BAD_DATA = 1, EXIT_BAD_CALL = 2 };
-
-/* The values of an option that may be given several times. Free `items`; the strings are argv's. */
-typedef struct {
-    const char **items;
-    size_t count;
-} TextList;
 
 /* Set one of the targets, after giving it its default. Numbers outside [min, max] are refused. */
 typedef struct {
@@ -51,6 +48,7 @@ typedef struct {
     const char *output; /* "-" by default */
     int threads;
     bool quiet;
+    Progress progress; /* notes on standard error, and a bar if that is a terminal; silent with -q */
     double start_time;
 } Call;
 
@@ -73,8 +71,7 @@ int cli_choice(const Call *call, const char *option, const char *text, const cha
 /* Explains a wrong call and exits with status 2. */
 _Noreturn void cli_refuse(const Call *call, const char *format, ...) PRINTF_LIKE(2);
 
-/* One line on standard error, unless -q. cli_done adds the time and the peak memory. */
-void cli_note(const Call *call, const char *format, ...) PRINTF_LIKE(2);
+/* The closing line on standard error, with the time and the peak memory, unless -q. */
 void cli_done(const Call *call, const char *format, ...) PRINTF_LIKE(2);
 
 /* The exit status for a library status of 0 or -1; prints the error for -1. */
@@ -88,8 +85,5 @@ typedef struct {
 
 /* Runs the subcommand that argv[1] names, from a list that ends with {0}, or prints the list. */
 int cli_dispatch(const char *name, const char *about, const Subcommand *subcommands, int argc, char **argv);
-
-/* Seconds on a clock that never goes back. */
-double seconds_now(void);
 
 #endif

@@ -24,7 +24,7 @@ int contig_batch_read(ContigSource *source, SequenceBatch *batch, Error *error) 
     }
     sequence_batch_seal(batch);
     source->contigs += batch->count;
-    progress_update(source->progress, source->contigs, sequences_fraction(source->reader));
+    progress_update(source->progress, "contigs", source->contigs, sequences_fraction(source->reader));
     if (batch->count == 0)
         return PIPELINE_END;
     return batch->text.length > LARGE_BATCH_BYTES ? PIPELINE_LARGE_BATCH : PIPELINE_BATCH;

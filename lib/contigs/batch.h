@@ -2,7 +2,7 @@
 #ifndef DIADEM_CONTIG_BATCH_H
 #define DIADEM_CONTIG_BATCH_H
 
-#include "lib/cli/progress.h"
+#include "lib/base/progress.h"
 #include "lib/contigs/features.h"
 #include "lib/io/sequences.h"
 
@@ -13,7 +13,7 @@ typedef struct {
     SequenceReader *reader;
     const FeatureSpec *spec;
     size_t min_length;
-    Progress *progress;      /* may be NULL */
+    const Progress *progress;
     uint64_t contigs, bases; /* so far */
 } ContigSource;
 

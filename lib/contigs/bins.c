@@ -4,8 +4,9 @@
 
 #include "lib/base/names.h"
 #include "lib/io/sequences.h"
+#include "lib/io/table.h"
 
-enum { SHARE_DECIMALS = 4, READ_BYTES = 1 << 20 };
+enum { SHARE_DECIMALS = 4 };
 
 #define CONTIG_HEADINGS                                                                                                \
     "contig|contigs|contig id|contig name|sequence id|sequence|sequenceid|@@sequenceid|scaffold|scaffold id|id"
@@ -29,19 +30,12 @@ struct Bins {
     size_t member_capacity;
     Bin *bins;
     int selected; /* or -1 */
-    Buffer id;
 };
-
-static const char *terminated(Bins *bins, const char *id, size_t length) {
-    bins->id.length = 0;
-    buffer_append(&bins->id, id, length);
-    return buffer_string(&bins->id);
-}
 
 static int add_member(Bins *bins, const char *id, size_t id_length, const char *bin_name, Error *error) {
     int bin = names_add(&bins->names, bin_name, NULL);
     bool is_new = false;
-    int contig = names_add(&bins->contigs, terminated(bins, id, id_length), &is_new);
+    int contig = names_add_part(&bins->contigs, id, id_length, &is_new);
     bins->members = grow(bins->members, &bins->member_capacity, bins->contigs.count, sizeof *bins->members);
     if (is_new)
         bins->members[contig] = (Member){bin, false};
@@ -77,27 +71,21 @@ static int read_table(Bins *bins, Error *error) {
     return status;
 }
 
-static int read_bin_file(Bins *bins, const char *path, const char *name, Error *error) {
-    SequenceReader *reader = sequences_open(path, error);
-    SequenceBatch batch = {0};
-    int status = reader ? 0 : -1;
-    names_add(&bins->names, name, NULL);
-    while (status == 0 && (status = sequences_read(reader, &batch, READ_BYTES, error)) > 0) {
-        status = 0;
-        for (size_t i = 0; i < batch.count && status == 0; i++)
-            if (add_member(bins, batch.records[i].header, batch.records[i].name_length, name, error) < 0)
-                status = error_set(error, "%s: %s", path, error->message);
-    }
-    sequence_batch_free(&batch);
-    sequences_close(reader);
-    return status;
+static int add_to_selected(void *context, const Sequence *contig, Error *error) {
+    Bins *bins = context;
+    if (add_member(bins, contig->header, contig->name_length, bins->names.texts[bins->selected], error) < 0)
+        return error_set(error, "%s: %s", bins->path, error->message);
+    return 0;
 }
 
 static int read_folder(Bins *bins, Error *error) {
     FileList files = {0};
     int status = folder_list_sequences(bins->path, &files, error);
-    for (size_t i = 0; i < files.count && status == 0; i++)
-        status = read_bin_file(bins, files.paths[i], files.names[i], error);
+    for (size_t i = 0; i < files.count && status == 0; i++) {
+        bins_select(bins, files.names[i]);
+        status = sequences_visit(files.paths[i], add_to_selected, bins, error);
+    }
+    bins->selected = -1;
     file_list_free(&files);
     return status;
 }
@@ -132,14 +120,13 @@ void bins_free(Bins *bins) {
     names_free(&bins->contigs);
     free(bins->members);
     free(bins->bins);
-    buffer_free(&bins->id);
     free(bins);
 }
 
 int bins_add(Bins *bins, const ContigCall *call, Error *error) {
     int number = bins->selected;
     if (number < 0) {
-        int contig = names_find(&bins->contigs, terminated(bins, call->id, call->id_length));
+        int contig = names_find_part(&bins->contigs, call->id, call->id_length);
         if (contig < 0)
             return 0;
         if (bins->members[contig].seen)

@@ -1,9 +1,10 @@
-/* The classes of contigs, the rule that turns probabilities into a call, and the table of calls. */
+/* The classes of contigs, the rule that turns probabilities into a call, and the row of a call. */
 #ifndef DIADEM_CLASSES_H
 #define DIADEM_CLASSES_H
 
+#include <stdbool.h>
+
 #include "lib/base/buffer.h"
-#include "lib/io/table.h"
 
 typedef enum {
     CLASS_BACTERIA,
@@ -66,23 +67,9 @@ void contig_call_format_probabilities(const ContigCall *call, Buffer *text);
 /* Appends the row under CALLS_HEADER. */
 void contig_call_format(const ContigCall *call, Buffer *text);
 
-/* A table of calls: Diadem's, or Tiara's, which has no lengths and may have no probabilities. */
-typedef struct {
-    Table *table;
-    int id, first, second, length;
-    int outputs[FIRST_OUTPUTS + SECOND_OUTPUTS];
-    bool has_probabilities;
-} ContigTable;
-
-/* Close calls->table in any case. */
-MUST_CHECK int contig_table_open(ContigTable *calls, const char *path, Error *error);
-
-/* Returns 1, 0 at the end, or -1. The id is NUL-terminated and lives until the next row. Probabilities are read only
- * if has_probabilities is set; a caller that needs none may clear it. */
-MUST_CHECK int contig_table_next(ContigTable *calls, ContigCall *call, Error *error);
-
-/* A cell that must hold a probability, or a number of bases. */
-MUST_CHECK int table_probability(const Table *table, int column, float *probability, Error *error);
-MUST_CHECK int table_length(const Table *table, int column, size_t *length, Error *error);
+/* Stage 2 sees these contigs of stage 1. */
+static inline bool is_candidate(const ContigCall *call) {
+    return call->first != CLASS_SHORT && call->first_outputs[P_ORGANELLE] >= CANDIDATE_PROBABILITY;
+}
 
 #endif

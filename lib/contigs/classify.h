@@ -7,42 +7,46 @@
 #include "lib/contigs/predict.h"
 
 typedef struct {
-    const char *model; /* NULL for the built-in one */
-    int k[2];          /* 0 for the model's default */
-    long min_length;   /* negative for the model's default */
+    const char *model;
+    long k[2];       /* 0 for the model's default */
+    long min_length; /* negative for the model's default */
     double cutoffs[2];
-    double guarded_cutoffs[2]; /* see StageRunner.cutoff */
+    double guarded_cutoffs[2]; /* see StagePredictor.cutoff */
     bool exact;
     bool windows; /* also call each fragment */
     int threads;
-} ClassifierSettings;
+} ContigOptions;
 
 /* A fragment's call; its id is its contig's. */
 typedef struct {
     Span span;
     ContigCall call;
-} Window;
+} WindowCall;
 
 /* A batch of results, in input order. */
 typedef struct {
     SequenceBatch contigs;
     ContigCall *calls; /* one for each contig */
-    Window *windows;
+    WindowCall *windows;
     size_t window_count;
+    /* For the classifier: */
+    Prediction first, second;
+    ContigCall **organelles; /* the calls that wait for stage 2, in the order of `second` */
+    size_t organelle_capacity;
 } Classified;
 
-typedef struct Classifier Classifier;
+typedef struct ContigClassifier ContigClassifier;
 
-Classifier *classifier_open(const ClassifierSettings *settings, Error *error);
-void classifier_close(Classifier *classifier);
+ContigClassifier *classifier_open(const ContigOptions *options, Error *error);
+void classifier_close(ContigClassifier *classifier);
 
 /* stage is 1 or 2. */
-const Stage *classifier_stage(const Classifier *classifier, int stage);
+const Stage *classifier_stage(const ContigClassifier *classifier, int stage);
 
 /* Takes each batch on the calling thread. */
 typedef int ClassifiedSink(void *context, const Classified *batch, Error *error);
 
-MUST_CHECK int classifier_run(Classifier *classifier, SequenceReader *reader, Progress *progress, ClassifiedSink *sink,
-                              void *context, Error *error);
+MUST_CHECK int classifier_run(ContigClassifier *classifier, SequenceReader *reader, const Progress *progress,
+                              ClassifiedSink *sink, void *context, Error *error);
 
 #endif

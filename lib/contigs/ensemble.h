@@ -1,27 +1,14 @@
-/* One stage's probabilities for a block of fragments: its network, its voter and its calibration. */
-#ifndef DIADEM_INFERENCE_H
-#define DIADEM_INFERENCE_H
+/* From the logits of a stage's one or two networks to a fragment's calibrated probabilities. */
+#ifndef DIADEM_CONTIGS_ENSEMBLE_H
+#define DIADEM_CONTIGS_ENSEMBLE_H
 
-#include "lib/contigs/mlp.h"
+#include "lib/contigs/stage.h"
 
-/* Up to BLOCK_FRAGMENTS weighted fragments, and where their results go. */
-typedef struct {
-    size_t count;
-    void (*load)(const void *context, size_t row, Fragment *fragment);
-    const void *context;
-    float *probabilities; /* count x classes */
-    uint32_t *weights; /* each fragment's weight in its contig's mean; 0, with no probabilities, if it says nothing */
-} FragmentBlock;
+/* Whether the primary network leaves enough doubt for the secondary one to be run. */
+bool ensemble_is_contested(const Stage *stage, uint32_t kmers, const float *logits);
 
-typedef struct Inference Inference;
-
-/* Borrows the stage. Keeps scratch memory for so many workers. */
-Inference *inference_create(const Stage *stage, int workers);
-void inference_free(Inference *inference);
-
-/* Whether int8 holds the first layers as they are. */
-bool inference_is_lossless(const Inference *inference);
-
-void inference_run(Inference *inference, const FragmentBlock *block, Precision precision, int worker);
+/* Turns the primary network's logits into probabilities. `secondary` holds the other's if the fragment was contested,
+ * and is overwritten. */
+void ensemble_probabilities(const Stage *stage, uint32_t kmers, float *secondary, float *logits);
 
 #endif

@@ -5,6 +5,7 @@
 
 #include "lib/base/memory.h"
 #include "lib/contigs/frames.h"
+#include "lib/dna/bases.h"
 #include "lib/math/cpu.h"
 
 struct Counter {
@@ -81,20 +82,6 @@ const FeatureSpec *counter_spec(const Counter *counter) {
     return &counter->spec;
 }
 
-VECTORISED(encode, (const char *bases, size_t length, uint8_t *restrict codes), (bases, length, codes)) {
-    for (size_t i = 0; i < length; i++) {
-        uint8_t c = (uint8_t)bases[i] & 0xdf;
-        uint8_t code = c == 'A' ? 0 : OTHER_LETTER;
-        code = c == 'C' ? 1 : code;
-        code = c == 'G' ? 2 : code;
-        codes[i] = (c & 0xfe) == 'T' ? 3 : code;
-    }
-}
-
-void encode_bases(const char *bases, size_t length, uint8_t *codes) {
-    encode(bases, length, codes);
-}
-
 /* Spells k-mers with their first base in the lowest bits. That reads up to MAX_K codes past the last k-mer; whatever
  * they are, they reach only the bits that are masked off. */
 VECTORISED(spell_kmers, (const uint8_t *codes, size_t count, int k, uint16_t *restrict kmers),
@@ -135,7 +122,7 @@ VECTORISED(narrow_counts, (const uint32_t *wide, size_t columns, uint16_t *restr
 
 void counter_count(const Counter *counter, const char *bases, size_t length, Fragment *fragment) {
     uint8_t codes[MAX_FRAGMENT_BASES + MAX_K];
-    encode_bases(bases, length, codes);
+    bases_encode(bases, length, codes);
     memset(codes + length, OTHER_LETTER, MAX_K);
     *fragment = (Fragment){.counts = fragment->counts};
     uint32_t counts[(1 << (2 * MAX_K)) + FRAME_COLUMNS]; /* CPUs increment 32 bits twice as fast as 16 */

@@ -44,10 +44,6 @@ Counter *counter_create(const FeatureSpec *spec);
 void counter_free(Counter *counter);
 const FeatureSpec *counter_spec(const Counter *counter);
 
-/* A, C, G and T or U, in either case, become 0 to 3. */
-enum { OTHER_LETTER = 4 };
-void encode_bases(const char *bases, size_t length, uint8_t *codes);
-
 /* Fills the fragment from at most MAX_FRAGMENT_BASES bases. K-mers with a letter other than A, C, G, T or U, in
  * either case, are skipped. */
 void counter_count(const Counter *counter, const char *bases, size_t length, Fragment *fragment);

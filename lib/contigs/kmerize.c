@@ -6,21 +6,21 @@ typedef struct {
     ContigSource *source;
     StreamWriter *writer;
     Counter *counter;
-} Job;
+} Kmerizer;
 
 typedef struct {
     SequenceBatch contigs;
     StreamBlock block;
-} Batch;
+} CountedBatch;
 
 static int read_batch(void *context, void *batch, Error *error) {
-    return contig_batch_read(((Job *)context)->source, &((Batch *)batch)->contigs, error);
+    return contig_batch_read(((Kmerizer *)context)->source, &((CountedBatch *)batch)->contigs, error);
 }
 
 static void count_batch(void *context, void *data, int worker) {
     (void)worker;
-    const Job *job = context;
-    Batch *batch = data;
+    const Kmerizer *job = context;
+    CountedBatch *batch = data;
     size_t columns = feature_columns(job->source->spec);
     Fragment fragment = {.counts = allocate(columns, sizeof *fragment.counts)};
     stream_block_clear(&batch->block);
@@ -38,19 +38,24 @@ static void count_batch(void *context, void *data, int worker) {
 }
 
 static int write_batch(void *context, void *batch, Error *error) {
-    return stream_write(((Job *)context)->writer, &((Batch *)batch)->block, error);
+    return stream_write(((Kmerizer *)context)->writer, &((CountedBatch *)batch)->block, error);
 }
 
 static void release_batch(void *data) {
-    Batch *batch = data;
+    CountedBatch *batch = data;
     sequence_batch_free(&batch->contigs);
     stream_block_free(&batch->block);
 }
 
-int kmerize(ContigSource *source, StreamWriter *writer, Pool *pool, Error *error) {
-    Job job = {source, writer, counter_create(source->spec)};
-    int status = pipeline_run(
-        pool, &(Pipeline){&job, sizeof(Batch), read_batch, count_batch, write_batch, release_batch}, error);
+int kmerize(ContigSource *source, const StreamHeader *header, const char *path, int threads, Error *error) {
+    StreamWriter writer;
+    Kmerizer job = {source, &writer, counter_create(source->spec)};
+    Pipeline pipeline = {&job, sizeof(CountedBatch), read_batch, count_batch, write_batch, release_batch};
+    Pool *pool = pool_create(threads);
+    int status = stream_begin(&writer, path, header, error);
+    if (status == 0)
+        status = pipeline_run(pool, &pipeline, error);
+    pool_free(pool);
     counter_free(job.counter);
-    return status;
+    return stream_end(&writer, status, error);
 }

@@ -6,10 +6,10 @@
 #include "lib/contigs/batch.h"
 #include "lib/contigs/stream.h"
 
-/* Writes a record for each contig of the source; the caller begins and ends the stream. */
-MUST_CHECK int kmerize(ContigSource *source, StreamWriter *writer, Pool *pool, Error *error);
+/* Writes a stream with a record for each contig of the source. */
+MUST_CHECK int kmerize(ContigSource *source, const StreamHeader *header, const char *path, int threads, Error *error);
 
 /* Writes a table with a row for each fragment: its counts, or in a weighted stream its tf-idf values. */
-MUST_CHECK int stream_dump(StreamReader *reader, Output *output, Error *error);
+MUST_CHECK int stream_dump(StreamReader *reader, const char *path, Error *error);
 
 #endif

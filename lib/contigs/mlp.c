@@ -8,17 +8,17 @@
 #include "lib/math/vector.h"
 
 /* Rounding moves a probability p in proportion to p (1 - p), so a fragment with this lead, or 98%, is left alone. */
-#define SURE_LEAD 4.0F
+#define SURE_MARGIN 4.0F
 /* The int8 path leaves out units whose greatest possible effect is below this share of the strongest unit's. Nearly
  * half of Tiara's are such: they died early in training, near their initial weights. */
 #define WEAK_UNIT 0.01F
 /* In int8 steps. Below it, what is left of rounding is float noise. */
 #define LOSSLESS_ERROR 1e-3F
 
-Rows *rows_create(const Stage *stage) {
+MlpRows *mlp_rows_create(const Stage *stage) {
     size_t columns = feature_columns(&stage->spec);
-    size_t units = max_size(stage->own.layers[0].outputs, stage->voter.layers[0].outputs);
-    Rows *rows = allocate(1, sizeof *rows);
+    size_t units = max_size(stage->primary.layers[0].outputs, stage->secondary.layers[0].outputs);
+    MlpRows *rows = allocate(1, sizeof *rows);
     rows->stage = stage;
     rows->small_counts = allocate(BLOCK_FRAGMENTS, columns);
     rows->excesses = grow(NULL, &rows->excess_capacity, 1, sizeof *rows->excesses);
@@ -27,10 +27,12 @@ Rows *rows_create(const Stage *stage) {
     rows->products = allocate(BLOCK_FRAGMENTS * units, sizeof(float));
     rows->first = allocate(units, sizeof(float));
     rows->second = allocate(MAX_HIDDEN_UNITS, sizeof(float));
+    rows->counts = allocate(columns, sizeof *rows->counts);
+    rows->secondary_logits = allocate(BLOCK_FRAGMENTS * stage->classes.count, sizeof(float));
     return rows;
 }
 
-void rows_free(Rows *rows) {
+void mlp_rows_free(MlpRows *rows) {
     if (!rows)
         return;
     free(rows->small_counts);
@@ -40,10 +42,12 @@ void rows_free(Rows *rows) {
     free(rows->products);
     free(rows->first);
     free(rows->second);
+    free(rows->counts);
+    free(rows->secondary_logits);
     free(rows);
 }
 
-void rows_clear(Rows *rows) {
+void mlp_rows_clear(MlpRows *rows) {
     rows->count = rows->excess_count = 0;
 }
 
@@ -57,7 +61,7 @@ VECTORISED(clip_counts, (const uint16_t *counts, size_t columns, uint8_t *restri
     *any_excess = all_bits > INT8_MAX_INPUT;
 }
 
-void rows_add(Rows *rows, const Fragment *fragment, size_t place) {
+void mlp_rows_add(MlpRows *rows, const Fragment *fragment, size_t place) {
     size_t columns = feature_columns(&rows->stage->spec);
     uint8_t *clipped = rows->small_counts + rows->count * columns;
     size_t first_excess = rows->excess_count;
@@ -69,10 +73,10 @@ void rows_add(Rows *rows, const Fragment *fragment, size_t place) {
         rows->excesses = grow(rows->excesses, &rows->excess_capacity, rows->excess_count + 1, sizeof(Excess));
         rows->excesses[rows->excess_count++] = (Excess){column, fragment->counts[column] - INT8_MAX_INPUT};
     }
-    rows->rows[rows->count++] = (Row){place, fragment->kmers, fragment->norm, {first_excess, rows->excess_count}};
+    rows->rows[rows->count++] = (MlpRow){place, fragment->kmers, fragment->norm, {first_excess, rows->excess_count}};
 }
 
-void rows_keep(Rows *rows, const bool *wanted) {
+void mlp_rows_keep(MlpRows *rows, const bool *wanted) {
     size_t columns = feature_columns(&rows->stage->spec);
     size_t kept = 0;
     for (size_t row = 0; row < rows->count; row++)
@@ -99,15 +103,15 @@ static bool rounds_without_loss(const float *weights, const int8_t *rounded, flo
 static float unit_reach(const Layer *layers, size_t unit) {
     const float *in = layers[0].weights + unit * layers[0].inputs;
     const float *out = layers[1].weights + unit * layers[1].outputs;
-    return (sqrtf(vector_dot(in, in, layers[0].inputs)) + fabsf(layers[0].biases[unit])) *
+    return (sqrtf(vector_dot(in, in, layers[0].inputs)) + fabsf(layers[0].bias[unit])) *
            sqrtf(vector_dot(out, out, layers[1].outputs));
 }
 
-static void choose_units(RoundedTower *rounded, bool inputs_have_unit_length) {
-    size_t units = rounded->tower->layers[0].outputs;
+static void choose_units(QuantizedMlp *rounded, bool inputs_have_unit_length) {
+    size_t units = rounded->mlp->layers[0].outputs;
     float *reach = allocate(units, sizeof *reach);
     for (size_t unit = 0; unit < units && inputs_have_unit_length; unit++)
-        reach[unit] = unit_reach(rounded->tower->layers, unit);
+        reach[unit] = unit_reach(rounded->mlp->layers, unit);
     float least = WEAK_UNIT * vector_largest_magnitude(reach, units);
     rounded->unit_of_row = allocate(units, sizeof *rounded->unit_of_row);
     for (uint32_t unit = 0; unit < units; unit++)
@@ -116,10 +120,10 @@ static void choose_units(RoundedTower *rounded, bool inputs_have_unit_length) {
     free(reach);
 }
 
-RoundedTower tower_round(const Stage *stage, const Tower *tower) {
-    const Layer *layer = &tower->layers[0];
-    RoundedTower rounded = {.tower = tower};
-    choose_units(&rounded, !stage->spec.frames && !tower->length_weights);
+QuantizedMlp mlp_quantize(const Stage *stage, const Mlp *mlp) {
+    const Layer *layer = &mlp->layers[0];
+    QuantizedMlp rounded = {.mlp = mlp};
+    choose_units(&rounded, !stage->spec.frames && !mlp->length_weights);
     rounded.rounded = allocate(rounded.kept, layer->inputs);
     rounded.scales = allocate(rounded.kept, sizeof *rounded.scales);
     rounded.lossless = rounded.kept == layer->outputs;
@@ -134,21 +138,21 @@ RoundedTower tower_round(const Stage *stage, const Tower *tower) {
     return rounded;
 }
 
-void rounded_tower_free(RoundedTower *rounded) {
+void quantized_mlp_free(QuantizedMlp *rounded) {
     free(rounded->unit_of_row);
     free(rounded->rounded);
     free(rounded->scales);
 }
 
-float score_lead(const float *scores, size_t count) {
-    size_t best = vector_argmax(scores, count);
+float logit_margin(const float *logits, size_t count) {
+    size_t best = vector_argmax(logits, count);
     float second = -INFINITY;
     for (size_t i = 0; i < count; i++)
-        second = i != best && scores[i] > second ? scores[i] : second;
-    return scores[best] - second;
+        second = i != best && logits[i] > second ? logits[i] : second;
+    return logits[best] - second;
 }
 
-/* outputs = biases + ReLU(inputs) . weights. Few units are active, so only their rows are read. */
+/* outputs = bias + ReLU(inputs) . weights. Few units are active, so only their rows are read. */
 VECTORISED(sparse_layer, (const Layer *layer, const float *inputs, float *restrict outputs), (layer, inputs, outputs)) {
     uint16_t active[MAX_HIDDEN_UNITS + 1];
     size_t count = 0;
@@ -157,7 +161,7 @@ VECTORISED(sparse_layer, (const Layer *layer, const float *inputs, float *restri
         count += inputs[unit] > 0;
     }
     size_t width = layer->outputs;
-    memcpy(outputs, layer->biases, width * sizeof *outputs);
+    memcpy(outputs, layer->bias, width * sizeof *outputs);
     for (size_t next = 0; next < count; next += 4) {
         const float *rows[4];
         float values[4];
@@ -173,16 +177,16 @@ VECTORISED(sparse_layer, (const Layer *layer, const float *inputs, float *restri
     }
 }
 
-/* From the first layer's products with a row to its scores. Leaves that layer's values in rows->first. */
-static void finish_row(const Tower *tower, Rows *rows, const Row *row, const float *products, float *scores) {
-    const Layer *layers = tower->layers;
-    memcpy(rows->first, layers[0].biases, layers[0].outputs * sizeof(float));
+/* From the first layer's products with a row to its logits. Leaves that layer's values in rows->first. */
+static void finish_row(const Mlp *mlp, MlpRows *rows, const MlpRow *row, const float *products, float *logits) {
+    const Layer *layers = mlp->layers;
+    memcpy(rows->first, layers[0].bias, layers[0].outputs * sizeof(float));
     vector_add_scaled(rows->first, products, 1, layers[0].outputs);
-    if (tower->length_weights)
-        vector_add_scaled(rows->first, tower->length_weights, stage_length_input(&rows->stage->spec, row->kmers),
+    if (mlp->length_weights)
+        vector_add_scaled(rows->first, mlp->length_weights, stage_length_input(&rows->stage->spec, row->kmers),
                           layers[0].outputs);
     sparse_layer(&layers[1], rows->first, rows->second);
-    sparse_layer(&layers[2], rows->second, scores + row->place * layers[2].outputs);
+    sparse_layer(&layers[2], rows->second, logits + row->place * layers[2].outputs);
 }
 
 VECTORISED(weigh_counts,
@@ -192,35 +196,35 @@ VECTORISED(weigh_counts,
         inputs[i] = (float)counts[i] * idf[i] * factor;
 }
 
-static void weigh_row(const Rows *rows, size_t number, float *inputs) {
+static void weigh_row(const MlpRows *rows, size_t number, float *inputs) {
     size_t columns = feature_columns(&rows->stage->spec);
-    const Row *row = &rows->rows[number];
+    const MlpRow *row = &rows->rows[number];
     weigh_counts(rows->small_counts + number * columns, rows->stage->idf, columns, 1 / row->norm, inputs);
     for (size_t i = row->excesses.start; i < row->excesses.end; i++)
         inputs[rows->excesses[i].column] +=
             (float)rows->excesses[i].amount * rows->stage->idf[rows->excesses[i].column] / row->norm;
 }
 
-static void run_float(const Tower *tower, Rows *rows, bool alone, float *scores) {
-    const Layer *layer = &tower->layers[0];
+static void run_float(const Mlp *mlp, MlpRows *rows, bool alone, float *logits) {
+    const Layer *layer = &mlp->layers[0];
     size_t columns = feature_columns(&rows->stage->spec);
     for (size_t row = 0; row < rows->count; row++)
         weigh_row(rows, row, rows->inputs + row * columns);
     if (!alone)
-        gemm(rows->count, layer->outputs, layer->inputs, (Operand){rows->inputs, columns, false},
-             (Operand){layer->weights, layer->inputs, true}, 0, rows->products, layer->outputs);
+        gemm(rows->count, layer->outputs, layer->inputs, plain(rows->inputs, columns),
+             transposed(layer->weights, layer->inputs), 0, rows->products, layer->outputs);
     for (size_t unit = 0; unit < layer->outputs && alone; unit++)
         for (size_t row = 0; row < rows->count; row++)
             rows->products[row * layer->outputs + unit] =
                 vector_dot(layer->weights + unit * layer->inputs, rows->inputs + row * columns, layer->inputs);
     for (size_t row = 0; row < rows->count; row++)
-        finish_row(tower, rows, &rows->rows[row], rows->products + row * layer->outputs, scores);
+        finish_row(mlp, rows, &rows->rows[row], rows->products + row * layer->outputs, logits);
 }
 
 /* Completes a row's integer sums with its excesses, and scales them into rows->products. */
-static void scale_sums(const RoundedTower *rounded, Rows *rows, size_t number) {
-    const Row *row = &rows->rows[number];
-    size_t inputs = rounded->tower->layers[0].inputs;
+static void scale_sums(const QuantizedMlp *rounded, MlpRows *rows, size_t number) {
+    const MlpRow *row = &rows->rows[number];
+    size_t inputs = rounded->mlp->layers[0].inputs;
     int32_t *sums = rows->sums + number * rounded->kept;
     for (const Excess *excess = rows->excesses + row->excesses.start; excess < rows->excesses + row->excesses.end;
          excess++)
@@ -232,8 +236,8 @@ static void scale_sums(const RoundedTower *rounded, Rows *rows, size_t number) {
 }
 
 /* Replaces the products of the units that finish_row found active, or within an int8 step of it, with float values. */
-static void refine_products(const RoundedTower *rounded, Rows *rows, size_t number) {
-    const Layer *layer = &rounded->tower->layers[0];
+static void refine_products(const QuantizedMlp *rounded, MlpRows *rows, size_t number) {
+    const Layer *layer = &rounded->mlp->layers[0];
     weigh_row(rows, number, rows->inputs);
     for (size_t i = 0; i < rounded->kept; i++) {
         size_t unit = rounded->unit_of_row[i];
@@ -242,26 +246,27 @@ static void refine_products(const RoundedTower *rounded, Rows *rows, size_t numb
     }
 }
 
-static void run_int8(const RoundedTower *rounded, Rows *rows, float *scores) {
-    const Layer *layers = rounded->tower->layers;
+static void run_int8(const QuantizedMlp *rounded, MlpRows *rows, float *logits) {
+    const Layer *layers = rounded->mlp->layers;
     int8_product(rows->count, rounded->kept, layers[0].inputs, rows->small_counts, feature_columns(&rows->stage->spec),
                  rounded->rounded, rows->sums);
     for (size_t unit = 0; unit < layers[0].outputs; unit++)
         rows->products[unit] = -INFINITY; /* the units that were left out stay silent */
     for (size_t number = 0; number < rows->count; number++) {
-        const Row *row = &rows->rows[number];
+        const MlpRow *row = &rows->rows[number];
         scale_sums(rounded, rows, number);
-        finish_row(rounded->tower, rows, row, rows->products, scores);
-        if (!rounded->lossless && score_lead(scores + row->place * layers[2].outputs, layers[2].outputs) < SURE_LEAD) {
+        finish_row(rounded->mlp, rows, row, rows->products, logits);
+        if (!rounded->lossless &&
+            logit_margin(logits + row->place * layers[2].outputs, layers[2].outputs) < SURE_MARGIN) {
             refine_products(rounded, rows, number);
-            finish_row(rounded->tower, rows, row, rows->products, scores);
+            finish_row(rounded->mlp, rows, row, rows->products, logits);
         }
     }
 }
 
-void tower_run(const RoundedTower *rounded, Rows *rows, Precision precision, float *scores) {
+void mlp_logits(const QuantizedMlp *rounded, MlpRows *rows, Precision precision, float *logits) {
     if (precision == PRECISION_INT8)
-        run_int8(rounded, rows, scores);
+        run_int8(rounded, rows, logits);
     else
-        run_float(rounded->tower, rows, precision == PRECISION_FLOAT_ALONE, scores);
+        run_float(rounded->mlp, rows, precision == PRECISION_FLOAT_ALONE, logits);
 }

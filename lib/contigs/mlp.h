@@ -26,12 +26,12 @@ typedef struct {
     uint32_t kmers;
     float norm;
     Span excesses;
-} Row;
+} MlpRow;
 
-/* The fragments that a tower is run on, and one worker's scratch memory for it. */
+/* The fragments that a network is run on, and one worker's scratch memory for it. */
 typedef struct {
     const Stage *stage;
-    Row rows[BLOCK_FRAGMENTS];
+    MlpRow rows[BLOCK_FRAGMENTS];
     size_t count;
     uint8_t *small_counts; /* count x columns, each at most INT8_MAX_INPUT */
     Excess *excesses;
@@ -39,35 +39,37 @@ typedef struct {
     int32_t *sums;
     float *inputs, *products; /* the int8 path touches only their first rows */
     float *first, *second;
-} Rows;
+    uint16_t *counts;        /* for the caller: of one fragment */
+    float *secondary_logits; /* for the caller: of a block */
+} MlpRows;
 
-Rows *rows_create(const Stage *stage);
-void rows_free(Rows *rows);
-void rows_clear(Rows *rows);
+MlpRows *mlp_rows_create(const Stage *stage);
+void mlp_rows_free(MlpRows *rows);
+void mlp_rows_clear(MlpRows *rows);
 
 /* Adds a weighted fragment whose norm is above 0. */
-void rows_add(Rows *rows, const Fragment *fragment, size_t place);
+void mlp_rows_add(MlpRows *rows, const Fragment *fragment, size_t place);
 
 /* Drops the rows whose place is not wanted. */
-void rows_keep(Rows *rows, const bool *wanted);
+void mlp_rows_keep(MlpRows *rows, const bool *wanted);
 
-/* A tower, with its first layer also in int8. The idf is folded into that, so it multiplies the counts themselves. */
+/* A network, with its first layer also in int8. The idf is folded into that, so it multiplies the counts themselves. */
 typedef struct {
-    const Tower *tower;
+    const Mlp *mlp;
     size_t kept; /* units */
     uint32_t *unit_of_row;
     int8_t *rounded;
     float *scales;
     bool lossless; /* as it is for the networks that Diadem trains */
-} RoundedTower;
+} QuantizedMlp;
 
-RoundedTower tower_round(const Stage *stage, const Tower *tower);
-void rounded_tower_free(RoundedTower *rounded);
+QuantizedMlp mlp_quantize(const Stage *stage, const Mlp *mlp);
+void quantized_mlp_free(QuantizedMlp *rounded);
 
-/* Writes each row's scores at its place in `scores`, which has a column for each class. */
-void tower_run(const RoundedTower *rounded, Rows *rows, Precision precision, float *scores);
+/* Writes each row's logits at its place in `logits`, which has a column for each class. */
+void mlp_logits(const QuantizedMlp *rounded, MlpRows *rows, Precision precision, float *logits);
 
-/* How far the best of the scores is ahead of the second. */
-float score_lead(const float *scores, size_t count);
+/* How far the best of the logits is ahead of the second. */
+float logit_margin(const float *logits, size_t count);
 
 #endif

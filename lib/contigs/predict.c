@@ -3,7 +3,11 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "lib/contigs/ensemble.h"
 #include "lib/contigs/tfidf.h"
+
+/* A network with a length input has seen nothing shorter than a few hundred bases. */
+enum { MIN_CALIBRATED_KMERS = 100 };
 
 /* Several times the error that is left after doubtful fragments have been refined. */
 #define CUTOFF_MARGIN 0.03
@@ -12,19 +16,29 @@
 /* A mean is the float nearest to a number of nine decimals, so the table of `mlp predict` gives it back exactly. */
 #define MEAN_STEPS 1e9
 
-StageRunner *stage_runner_create(const Stage *stage, Pool *pool, bool exact, double cutoff) {
-    StageRunner *runner = allocate(1, sizeof *runner);
-    *runner = (StageRunner){stage, inference_create(stage, pool_size(pool)), counter_create(&stage->spec), pool, exact,
-                            cutoff};
-    return runner;
+StagePredictor *stage_predictor_create(const Stage *stage, Pool *pool, bool exact, double cutoff) {
+    StagePredictor *predictor = allocate(1, sizeof *predictor);
+    *predictor = (StagePredictor){.stage = stage,
+                                  .counter = counter_create(&stage->spec),
+                                  .primary = mlp_quantize(stage, &stage->primary),
+                                  .secondary = mlp_quantize(stage, &stage->secondary),
+                                  .pool = pool,
+                                  .rows = allocate((size_t)pool_size(pool), sizeof(MlpRows *)),
+                                  .exact = exact,
+                                  .cutoff = cutoff};
+    return predictor;
 }
 
-void stage_runner_free(StageRunner *runner) {
-    if (!runner)
+void stage_predictor_free(StagePredictor *predictor) {
+    if (!predictor)
         return;
-    inference_free(runner->inference);
-    counter_free(runner->counter);
-    free(runner);
+    for (int worker = 0; worker < pool_size(predictor->pool); worker++)
+        mlp_rows_free(predictor->rows[worker]);
+    free(predictor->rows);
+    quantized_mlp_free(&predictor->primary);
+    quantized_mlp_free(&predictor->secondary);
+    counter_free(predictor->counter);
+    free(predictor);
 }
 
 void prediction_clear(Prediction *prediction) {
@@ -49,49 +63,73 @@ void prediction_free(Prediction *prediction) {
 
 /* A range of a prediction's fragments. */
 typedef struct {
-    const StageRunner *runner;
+    const StagePredictor *predictor;
     Prediction *prediction;
     const StreamBlock *block;
     size_t first, count;
     Precision precision;
-} Range;
+} FragmentRange;
 
-static void load_fragment(const void *context, size_t row, Fragment *fragment) {
-    const Range *range = context;
-    const Stage *stage = range->runner->stage;
-    size_t index = range->first + row;
+static void count_and_weigh(const FragmentRange *range, size_t index, Fragment *fragment) {
+    const Stage *stage = range->predictor->stage;
     if (range->block) {
         stream_block_fragment(range->block, index, feature_columns(&stage->spec), fragment);
         return;
     }
     const PredictedContig *contig = &range->prediction->contigs[range->prediction->contig_of_fragment[index]];
     Span span = fragment_span(&stage->spec, contig->length, index - contig->first_fragment);
-    counter_count(range->runner->counter, contig->bases + span.start, span.end - span.start, fragment);
+    counter_count(range->predictor->counter, contig->bases + span.start, span.end - span.start, fragment);
     tfidf_weigh(&stage->spec, stage->idf, fragment);
 }
 
-static size_t block_count(const Range *range) {
-    return (range->count + BLOCK_FRAGMENTS - 1) / BLOCK_FRAGMENTS;
+static uint32_t fragment_weight(const Stage *stage, const Fragment *fragment) {
+    if (fragment->norm <= 0 || fragment->kmers < (stage->primary.length_weights ? MIN_CALIBRATED_KMERS : 1))
+        return 0;
+    return stage->spec.covers_ends ? fragment->kmers : 1;
 }
 
-/* The blocks are of equal size, since a small last one would multiply slowly. */
-static void run_block(void *context, size_t number, int worker) {
-    const Range *whole = context;
-    Range part = *whole;
-    part.first = whole->first + number * whole->count / block_count(whole);
-    part.count = whole->first + (number + 1) * whole->count / block_count(whole) - part.first;
-    FragmentBlock block = {part.count, load_fragment, &part,
-                           part.prediction->fragment_probabilities + part.first * part.runner->stage->classes.count,
-                           part.prediction->fragment_weights + part.first};
-    inference_run(part.runner->inference, &block, part.precision, worker);
+/* The blocks of a range are of equal size, since a small last one would multiply slowly. */
+static void predict_block(void *context, size_t number, int worker) {
+    const FragmentRange *range = context;
+    const StagePredictor *predictor = range->predictor;
+    const Stage *stage = predictor->stage;
+    const size_t classes = stage->classes.count, blocks = pieces_of(range->count, BLOCK_FRAGMENTS);
+    const size_t first = range->first + number * range->count / blocks;
+    const size_t count = range->first + (number + 1) * range->count / blocks - first;
+    uint32_t *weights = range->prediction->fragment_weights + first, kmers[BLOCK_FRAGMENTS];
+    float *logits = range->prediction->fragment_probabilities + first * classes;
+    if (!predictor->rows[worker])
+        predictor->rows[worker] = mlp_rows_create(stage);
+    MlpRows *rows = predictor->rows[worker];
+
+    mlp_rows_clear(rows);
+    for (size_t i = 0; i < count; i++) {
+        Fragment fragment = {.counts = rows->counts};
+        count_and_weigh(range, first + i, &fragment);
+        kmers[i] = fragment.kmers;
+        if ((weights[i] = fragment_weight(stage, &fragment)))
+            mlp_rows_add(rows, &fragment, i);
+    }
+    mlp_logits(&predictor->primary, rows, range->precision, logits);
+    if (stage->ensemble_weight > 0) {
+        bool contested[BLOCK_FRAGMENTS];
+        for (size_t i = 0; i < count; i++)
+            contested[i] = weights[i] && ensemble_is_contested(stage, kmers[i], logits + i * classes);
+        mlp_rows_keep(rows, contested);
+        mlp_logits(&predictor->secondary, rows, range->precision, rows->secondary_logits);
+    }
+    for (size_t i = 0; i < count; i++)
+        if (weights[i])
+            ensemble_probabilities(stage, kmers[i], rows->secondary_logits + i * classes, logits + i * classes);
 }
 
-static void run_range(Range range, int worker) {
+static void run_range(FragmentRange range, int worker) {
+    const size_t blocks = pieces_of(range.count, BLOCK_FRAGMENTS);
     if (worker == ALL_WORKERS)
-        parallel_for(range.runner->pool, block_count(&range), run_block, &range);
+        parallel_for(range.predictor->pool, blocks, predict_block, &range);
     else
-        for (size_t number = 0; number < block_count(&range); number++)
-            run_block(&range, number, worker);
+        for (size_t number = 0; number < blocks; number++)
+            predict_block(&range, number, worker);
 }
 
 /* A contig with nothing to go on is `unknown`, or equally likely anything if the model has no such class. */
@@ -119,18 +157,18 @@ static void average(const Stage *stage, const Prediction *prediction, const Pred
 
 /* Whether a class, or bacteria and archaea together, is near the cutoff, or two classes above it are near each other.
  */
-static bool near_cutoff(const StageRunner *runner, const float *mean) {
-    const Names *classes = &runner->stage->classes;
+static bool near_cutoff(const StagePredictor *predictor, const float *mean) {
+    const Names *classes = &predictor->stage->classes;
     for (size_t c = 0; c < classes->count; c++) {
-        if (fabs(mean[c] - runner->cutoff) < CUTOFF_MARGIN)
+        if (fabs(mean[c] - predictor->cutoff) < CUTOFF_MARGIN)
             return true;
-        for (size_t other = 0; other < c && mean[c] > runner->cutoff; other++)
+        for (size_t other = 0; other < c && mean[c] > predictor->cutoff; other++)
             if (fabsf(mean[c] - mean[other]) < CUTOFF_MARGIN)
                 return true;
     }
     int bacteria = names_find(classes, "bacteria");
     int archaea = names_find(classes, "archaea");
-    return bacteria >= 0 && archaea >= 0 && fabs(mean[bacteria] + mean[archaea] - runner->cutoff) < CUTOFF_MARGIN;
+    return bacteria >= 0 && archaea >= 0 && fabs(mean[bacteria] + mean[archaea] - predictor->cutoff) < CUTOFF_MARGIN;
 }
 
 static void make_room(Prediction *prediction, size_t classes) {
@@ -146,23 +184,23 @@ static void make_room(Prediction *prediction, size_t classes) {
             prediction->contig_of_fragment[prediction->contigs[i].first_fragment + index] = i;
 }
 
-void stage_run(const StageRunner *runner, Prediction *prediction, const StreamBlock *block, int worker) {
-    size_t classes = runner->stage->classes.count;
+void stage_predict(const StagePredictor *predictor, Prediction *prediction, const StreamBlock *block, int worker) {
+    size_t classes = predictor->stage->classes.count;
     make_room(prediction, classes);
-    Precision precision = runner->exact ? PRECISION_FLOAT : PRECISION_INT8;
-    run_range((Range){runner, prediction, block, 0, prediction->fragment_count, precision}, worker);
-    bool was_rounded = !runner->exact && !inference_is_lossless(runner->inference);
+    Precision precision = predictor->exact ? PRECISION_FLOAT : PRECISION_INT8;
+    run_range((FragmentRange){predictor, prediction, block, 0, prediction->fragment_count, precision}, worker);
+    bool was_rounded = !predictor->exact && !(predictor->primary.lossless && predictor->secondary.lossless);
     for (size_t i = 0; i < prediction->contig_count; i++) {
         const PredictedContig *contig = &prediction->contigs[i];
         float *mean = prediction->probabilities + i * classes;
         if (contig->fragment_count == 0)
             continue;
-        average(runner->stage, prediction, contig, mean);
-        if (was_rounded && near_cutoff(runner, mean)) {
-            run_range((Range){runner, prediction, block, contig->first_fragment, contig->fragment_count,
-                              PRECISION_FLOAT_ALONE},
+        average(predictor->stage, prediction, contig, mean);
+        if (was_rounded && near_cutoff(predictor, mean)) {
+            run_range((FragmentRange){predictor, prediction, block, contig->first_fragment, contig->fragment_count,
+                                      PRECISION_FLOAT_ALONE},
                       worker);
-            average(runner->stage, prediction, contig, mean);
+            average(predictor->stage, prediction, contig, mean);
         }
     }
 }

@@ -1,27 +1,26 @@
-/* One stage's probabilities for whole contigs: the mean over their fragments. */
+/* One stage's probabilities for whole contigs: each fragment is counted, weighted and run through the network, and
+ * the results are averaged. */
 #ifndef DIADEM_PREDICT_H
 #define DIADEM_PREDICT_H
 
 #include "lib/base/threads.h"
-#include "lib/contigs/ensemble.h"
-
-#define EXACT_OPTION(target)                                                                                           \
-    { "exact", 0, NULL, "compute in float throughout, several times slower", .flag = (target) }
+#include "lib/contigs/mlp.h"
 
 typedef struct {
     const Stage *stage;
-    Inference *inference;
     Counter *counter;
+    QuantizedMlp primary, secondary;
     Pool *pool;
+    MlpRows **rows; /* for each worker, once it has run */
     bool exact;
     double cutoff; /* a contig that rounding may have moved across it is computed again in float */
-} StageRunner;
+} StagePredictor;
 
 #define NO_CUTOFF 2.0 /* no probability is near it */
 
 /* Borrows the stage and the pool. */
-StageRunner *stage_runner_create(const Stage *stage, Pool *pool, bool exact, double cutoff);
-void stage_runner_free(StageRunner *runner);
+StagePredictor *stage_predictor_create(const Stage *stage, Pool *pool, bool exact, double cutoff);
+void stage_predictor_free(StagePredictor *predictor);
 
 typedef struct {
     const char *bases; /* NULL for a stream's record */
@@ -35,7 +34,7 @@ typedef struct {
     size_t contig_count, fragment_count;
     float *probabilities;          /* contigs x classes; not set for a contig without fragments */
     float *fragment_probabilities; /* fragments x classes; not set where the weight is 0 */
-    uint32_t *fragment_weights;
+    uint32_t *fragment_weights;    /* in their contigs' means; 0 for one that says nothing */
     uint32_t *contig_of_fragment;
     size_t contig_capacity;
 } Prediction;
@@ -46,9 +45,9 @@ void prediction_free(Prediction *prediction);
 
 /* Runs the network on the listed contigs: on their bases, or on their records in a block of a weighted stream if that
  * is not NULL. worker may be ALL_WORKERS. */
-void stage_run(const StageRunner *runner, Prediction *prediction, const StreamBlock *block, int worker);
+void stage_predict(const StagePredictor *predictor, Prediction *prediction, const StreamBlock *block, int worker);
 
-/* Writes the table of `mlp predict`, after checking that the stream was weighted for this stage. */
-MUST_CHECK int predict_stream(const StageRunner *runner, StreamReader *reader, Output *output, Error *error);
+/* Writes and commits the table of `mlp predict`, after checking that the stream was weighted for this stage. */
+MUST_CHECK int predict_stream(const StagePredictor *predictor, StreamReader *reader, Output *output, Error *error);
 
 #endif

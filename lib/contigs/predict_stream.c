@@ -4,31 +4,31 @@
 enum { UNROUNDED_DECIMALS = 9 };
 
 typedef struct {
-    const StageRunner *runner;
+    const StagePredictor *predictor;
     StreamReader *reader;
     Output *output;
-} Job;
+} StreamPrediction;
 
 typedef struct {
     StreamBlock block;
     Prediction prediction;
     Buffer text;
-} Batch;
+} PredictedBlock;
 
 static int read_batch(void *context, void *batch, Error *error) {
-    return stream_read(((Job *)context)->reader, &((Batch *)batch)->block, error);
+    return stream_read(((StreamPrediction *)context)->reader, &((PredictedBlock *)batch)->block, error);
 }
 
 static void predict_batch(void *context, void *data, int worker) {
-    const StageRunner *runner = ((Job *)context)->runner;
-    Batch *batch = data;
+    const StagePredictor *predictor = ((StreamPrediction *)context)->predictor;
+    PredictedBlock *batch = data;
     const StreamBlock *block = &batch->block;
     prediction_clear(&batch->prediction);
     for (size_t i = 0; i < block->record_count; i++)
         prediction_add(&batch->prediction, NULL, block->records[i].length, block->records[i].fragment_count);
-    stage_run(runner, &batch->prediction, block, worker);
+    stage_predict(predictor, &batch->prediction, block, worker);
 
-    size_t classes = runner->stage->classes.count;
+    size_t classes = predictor->stage->classes.count;
     for (size_t i = 0; i < block->record_count; i++) {
         const StreamRecord *record = &block->records[i];
         buffer_append(&batch->text, block->bytes.data + record->id_offset, record->id_length);
@@ -46,18 +46,18 @@ static void predict_batch(void *context, void *data, int worker) {
 }
 
 static int write_batch(void *context, void *batch, Error *error) {
-    return output_drain(((Job *)context)->output, &((Batch *)batch)->text, error);
+    return output_drain(((StreamPrediction *)context)->output, &((PredictedBlock *)batch)->text, error);
 }
 
 static void release_batch(void *data) {
-    Batch *batch = data;
+    PredictedBlock *batch = data;
     stream_block_free(&batch->block);
     prediction_free(&batch->prediction);
     buffer_free(&batch->text);
 }
 
-int predict_stream(const StageRunner *runner, StreamReader *reader, Output *output, Error *error) {
-    const Stage *stage = runner->stage;
+int predict_stream(const StagePredictor *predictor, StreamReader *reader, Output *output, Error *error) {
+    const Stage *stage = predictor->stage;
     const void *idf = stream_header(reader)->idf;
     if (!idf)
         return error_set(error, "%s: the stream is not weighted; pipe it through `diadem tfidf apply` first",
@@ -73,7 +73,9 @@ int predict_stream(const StageRunner *runner, StreamReader *reader, Output *outp
     buffer_char(&header, '\n');
     int status = output_drain(output, &header, error);
     buffer_free(&header);
-    Job job = {runner, reader, output};
-    Pipeline pipeline = {&job, sizeof(Batch), read_batch, predict_batch, write_batch, release_batch};
-    return status < 0 ? -1 : pipeline_run(runner->pool, &pipeline, error);
+    StreamPrediction job = {predictor, reader, output};
+    Pipeline pipeline = {&job, sizeof(PredictedBlock), read_batch, predict_batch, write_batch, release_batch};
+    if (status == 0)
+        status = pipeline_run(predictor->pool, &pipeline, error);
+    return status < 0 ? -1 : output_commit(output, error);
 }

@@ -3,15 +3,15 @@
 #include <stdlib.h>
 
 #include "lib/base/names.h"
-#include "lib/contigs/outputs_table.h"
+#include "lib/contigs/table.h"
 
 int write_fasta(Output *output, const Sequence *record, Error *error) {
-    return output_write(output, ">", 1, error) < 0 ||
-                   output_write(output, record->header, record->header_length, error) < 0 ||
-                   output_write(output, "\n", 1, error) < 0 ||
-                   output_write(output, record->bases, record->length, error) < 0
-               ? -1
-               : output_write(output, "\n", 1, error);
+    const char *const parts[] = {">", record->header, "\n", record->bases, "\n"};
+    const size_t lengths[] = {1, record->header_length, 1, record->length, 1};
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        if (output_write(output, parts[i], lengths[i], error) < 0)
+            return -1;
+    return 0;
 }
 
 int class_files_open(Output *files[CLASS_COUNT], const char *folder, bool compress, Error *error) {
@@ -79,18 +79,12 @@ static int find_class(CallFinder *finder, const Sequence *contig, Error *error) 
         if (hold_rest(finder, &call, got, error) < 0)
             return -1;
     }
-    char *id = allocated(strndup(contig->header, contig->name_length));
-    int row = names_find(&finder->ids, id);
-    int class = -1;
-    if (row < 0 || finder->rows[row].used) {
-        error_format(error, "%s: has no row for contig \"%s\"%s", table_name(table), id,
-                     row < 0 ? "; is it the table of these contigs?" : ", whose id is a duplicate");
-    } else {
-        finder->rows[row].used = true;
-        class = (int)finder->rows[row].class;
-    }
-    free(id);
-    return class;
+    int row = names_find_part(&finder->ids, contig->header, contig->name_length);
+    if (row < 0 || finder->rows[row].used)
+        return error_set(error, "%s: has no row for contig \"%.*s\"%s", table_name(table), (int)contig->name_length,
+                         contig->header, row < 0 ? "; is it the table of these contigs?" : ", whose id is a duplicate");
+    finder->rows[row].used = true;
+    return (int)finder->rows[row].class;
 }
 
 static int refuse_spare_row(const Table *table, const char *id, const SequenceReader *contigs, Error *error) {
@@ -110,7 +104,7 @@ static int check_all_rows_used(CallFinder *finder, const SequenceReader *contigs
 int split_by_class(SequenceReader *contigs, const char *calls_path, Output *const files[CLASS_COUNT], Error *error) {
     CallFinder finder = {0};
     SequenceBatch batch = {0};
-    int status = contig_table_open(&finder.calls, calls_path, error);
+    int status = contig_table_open(&finder.calls, calls_path, TABLE_OF_CALLS, error);
     finder.calls.has_probabilities = false;
     while (status == 0 && (status = next_contig(contigs, &batch, error)) > 0) {
         int class = find_class(&finder, batch.records, error);
@@ -125,25 +119,27 @@ int split_by_class(SequenceReader *contigs, const char *calls_path, Output *cons
     return status;
 }
 
-static int write_if_candidate(OutputsTable *rows, const Sequence *contig, Output *output, Error *error) {
-    int got = outputs_table_next(rows, error);
+static int write_if_candidate(ContigTable *rows, const Sequence *contig, Output *output, Error *error) {
+    ContigCall row;
+    int got = contig_table_next(rows, &row, error);
     if (got < 0)
         return -1;
-    if (got == 0 || !has_id(contig, rows->id) || rows->length != contig->length)
+    if (got == 0 || !has_id(contig, row.id) || row.length != contig->length)
         return table_error(rows->table, error,
                            "expected the row of \"%.*s\" (%zu bases); is it the table of these contigs?",
                            (int)contig->name_length, contig->header, contig->length);
-    return outputs_table_is_candidate(rows) ? write_fasta(output, contig, error) : 0;
+    return is_candidate(&row) ? write_fasta(output, contig, error) : 0;
 }
 
 int split_candidates(SequenceReader *contigs, const char *stage1_path, Output *output, Error *error) {
-    OutputsTable rows;
+    ContigTable rows;
+    ContigCall row;
     SequenceBatch batch = {0};
-    int status = outputs_table_open(&rows, stage1_path, 1, error);
+    int status = contig_table_open(&rows, stage1_path, TABLE_OF_STAGE_1, error);
     while (status == 0 && (status = next_contig(contigs, &batch, error)) > 0)
         status = write_if_candidate(&rows, batch.records, output, error);
-    if (status == 0 && (status = outputs_table_next(&rows, error)) > 0)
-        status = refuse_spare_row(rows.table, rows.id, contigs, error);
+    if (status == 0 && (status = contig_table_next(&rows, &row, error)) > 0)
+        status = refuse_spare_row(rows.table, row.id, contigs, error);
     sequence_batch_free(&batch);
     table_close(rows.table);
     return status;

@@ -5,7 +5,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "lib/cli/install.h"
 #include "lib/io/folder.h"
 #include "lib/math/vector.h"
 
@@ -13,20 +12,20 @@ typedef struct {
     char text[32];
 } TensorName;
 
-static TensorName tensor_name(const char *tower, int layer, const char *part) {
+static TensorName tensor_name(const char *mlp, int layer, const char *part) {
     TensorName name;
-    snprintf(name.text, sizeof name.text, "%slayer%c.%s", tower, '1' + layer, part);
+    snprintf(name.text, sizeof name.text, "%slayer%c.%s", mlp, '1' + layer, part);
     return name;
 }
 
 /* No trained value comes near this. With larger ones the sums overflow, and every contig would be called unknown. */
 static const float MAX_MAGNITUDE = 1e6F;
 
-static const float *load_floats(const ModelFile *file, const char *name, Shape *shape, Error *error) {
+static float *load_floats(const ModelFile *file, const char *name, Shape *shape, Error *error) {
     const float *values = model_tensor(file, name, TENSOR_F32, shape, error);
     size_t count = shape->size[0] * (shape->rank == 2 ? shape->size[1] : 1);
     if (!values || vector_largest_magnitude(values, count) <= MAX_MAGNITUDE)
-        return values;
+        return (float *)values; /* only networks that own their weights are trained */
     error_format(error, "\"%s\" holds a value beyond %g", name, MAX_MAGNITUDE);
     model_blame(file, error);
     return NULL;
@@ -69,31 +68,31 @@ static Shape weight_shape(int layer, size_t inputs, size_t outputs) {
     return layer == 0 ? *SHAPE(outputs, inputs) : *SHAPE(inputs, outputs);
 }
 
-static void store_tower(const Tower *tower, const char *name, ModelWriter *writer) {
+static void store_mlp(const Mlp *mlp, const char *name, ModelWriter *writer) {
     for (int i = 0; i < 3; i++) {
-        const Layer *layer = &tower->layers[i];
+        const Layer *layer = &mlp->layers[i];
         Shape shape = weight_shape(i, layer->inputs, layer->outputs);
         model_writer_add(writer, tensor_name(name, i, "weight").text, TENSOR_F32, &shape, layer->weights);
-        model_writer_add(writer, tensor_name(name, i, "bias").text, TENSOR_F32, SHAPE(layer->outputs), layer->biases);
+        model_writer_add(writer, tensor_name(name, i, "bias").text, TENSOR_F32, SHAPE(layer->outputs), layer->bias);
     }
-    if (tower->length_weights)
-        model_writer_add(writer, tensor_name(name, 0, "length").text, TENSOR_F32, SHAPE(tower->layers[0].outputs),
-                         tower->length_weights);
+    if (mlp->length_weights)
+        model_writer_add(writer, tensor_name(name, 0, "length").text, TENSOR_F32, SHAPE(mlp->layers[0].outputs),
+                         mlp->length_weights);
 }
 
 void stage_store(const Stage *stage, ModelWriter *writer) {
     weighting_store(&stage->spec, stage->idf, writer);
     model_writer_set(writer, "stage", "%d", stage->number);
     model_writer_set(writer, "min_length", "%zu", stage->min_length);
-    if (stage->vote_weight > 0)
-        model_writer_set(writer, "vote_weight", "%.9g", stage->vote_weight);
+    if (stage->ensemble_weight > 0)
+        model_writer_set(writer, "vote_weight", "%.9g", stage->ensemble_weight);
     Buffer classes = {0};
     for (size_t i = 0; i < stage->classes.count; i++)
         buffer_format(&classes, "%s\n", stage->classes.texts[i]);
     model_writer_give(writer, "classes", TENSOR_U8, SHAPE(classes.length), classes.data);
-    store_tower(&stage->own, "", writer);
-    if (stage->vote_weight > 0)
-        store_tower(&stage->voter, "voter.", writer);
+    store_mlp(&stage->primary, "", writer);
+    if (stage->ensemble_weight > 0)
+        store_mlp(&stage->secondary, "voter.", writer);
     if (stage->temperatures)
         model_writer_add(writer, "temperatures", TENSOR_F32, SHAPE(stage->temperature_count, 2), stage->temperatures);
 }
@@ -112,36 +111,36 @@ static int load_classes(Stage *stage, Error *error) {
     return count >= 2 && count <= MAX_CLASSES ? 0 : model_damaged(stage->file, error, "it has %zu classes", count);
 }
 
-static int load_tower(const Stage *stage, const char *name, Tower *tower, Error *error) {
+static int load_mlp(const Stage *stage, const char *name, Mlp *mlp, Error *error) {
     const ModelFile *file = stage->file;
     for (int i = 0; i < 3; i++) {
-        Layer *layer = &tower->layers[i];
-        Shape *biases = SHAPE(i == 2 ? stage->classes.count : ANY_SIZE);
-        if (!(layer->biases = load_floats(file, tensor_name(name, i, "bias").text, biases, error)))
+        Layer *layer = &mlp->layers[i];
+        Shape *bias = SHAPE(i == 2 ? stage->classes.count : ANY_SIZE);
+        if (!(layer->bias = load_floats(file, tensor_name(name, i, "bias").text, bias, error)))
             return -1;
-        Shape shape = weight_shape(i, i ? layer[-1].outputs : ANY_SIZE, layer->outputs = biases->size[0]);
+        Shape shape = weight_shape(i, i ? layer[-1].outputs : ANY_SIZE, layer->outputs = bias->size[0]);
         if (!(layer->weights = load_floats(file, tensor_name(name, i, "weight").text, &shape, error)))
             return -1;
         layer->inputs = shape.size[i == 0];
         if (layer->outputs < 1 || layer->outputs > MAX_HIDDEN_UNITS)
             return model_damaged(file, error, "a layer has %zu units", layer->outputs);
     }
-    size_t inputs = tower->layers[0].inputs;
-    if (inputs != feature_columns(&stage->spec) && (tower == &stage->own || inputs != kmer_columns(&stage->spec)))
+    size_t inputs = mlp->layers[0].inputs;
+    if (inputs != feature_columns(&stage->spec) && (mlp == &stage->primary || inputs != kmer_columns(&stage->spec)))
         return model_damaged(file, error, "its first layer does not fit its features");
     TensorName length = tensor_name(name, 0, "length");
     if (!model_has_tensor(file, length.text))
         return 0;
-    tower->length_weights = load_floats(file, length.text, SHAPE(tower->layers[0].outputs), error);
-    return tower->length_weights ? 0 : -1;
+    mlp->length_weights = load_floats(file, length.text, SHAPE(mlp->layers[0].outputs), error);
+    return mlp->length_weights ? 0 : -1;
 }
 
-static int load_towers(Stage *stage, Error *error) {
+static int load_ensemble(Stage *stage, Error *error) {
     if (model_text(stage->file, "vote_weight") &&
-        (model_real(stage->file, "vote_weight", 0, MAX_VOTE_WEIGHT, &stage->vote_weight, error) < 0 ||
-         load_tower(stage, "voter.", &stage->voter, error) < 0))
+        (model_real(stage->file, "vote_weight", 0, MAX_ENSEMBLE_WEIGHT, &stage->ensemble_weight, error) < 0 ||
+         load_mlp(stage, "voter.", &stage->secondary, error) < 0))
         return -1;
-    return load_tower(stage, "", &stage->own, error);
+    return load_mlp(stage, "", &stage->primary, error);
 }
 
 static int load_temperatures(Stage *stage, Error *error) {
@@ -173,7 +172,9 @@ static int load_stage(Stage *stage, int number, int k, Error *error) {
                          model_path(stage->file), stage->number, number);
     if (k && k != stage->spec.k)
         return error_set(error, "%s: is for k = %d, not %d", model_path(stage->file), stage->spec.k, k);
-    return load_classes(stage, error) < 0 || load_towers(stage, error) < 0 ? -1 : load_temperatures(stage, error);
+    if (load_classes(stage, error) < 0 || load_ensemble(stage, error) < 0)
+        return -1;
+    return load_temperatures(stage, error);
 }
 
 /* The file for the stage in a folder, for the caller to free. */
@@ -192,19 +193,14 @@ static char *find_in_folder(const char *folder, int number, int k, Error *error)
 }
 
 Stage *stage_open(const char *path, int number, int k, Error *error) {
-    char *found = path ? text_copy(path) : install_data("models/contigs");
-    if (is_folder(found)) {
-        char *folder = found;
-        found = find_in_folder(folder, number = number ? number : 1, k, error);
-        free(folder);
-    }
+    char *found = is_folder(path) ? find_in_folder(path, number = number ? number : 1, k, error) : text_copy(path);
     Stage *stage = allocate(1, sizeof *stage);
-    if (!found || !(stage->file = model_open(found, "contigs", error)) || load_stage(stage, number, k, error) < 0) {
-        stage_close(stage);
-        stage = NULL;
-    }
+    stage->file = found ? model_open(found, "contigs", error) : NULL;
     free(found);
-    return stage;
+    if (stage->file && load_stage(stage, number, k, error) == 0)
+        return stage;
+    stage_close(stage);
+    return NULL;
 }
 
 void stage_close(Stage *stage) {

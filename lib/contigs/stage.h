@@ -6,23 +6,16 @@
 #include "lib/base/names.h"
 #include "lib/contigs/stream.h"
 #include "lib/model/model_writer.h"
+#include "lib/nn/layer.h"
 
-enum { MAX_CLASSES = 256, MAX_HIDDEN_UNITS = 16384, MAX_VOTE_WEIGHT = 10 };
-
-#define MODEL_OPTION(target)                                                                                           \
-    { "model", 0, "DIR", "the contig model [the built-in one]", .text = (target) }
-
-typedef struct {
-    const float *weights, *biases;
-    size_t inputs, outputs;
-} Layer;
+enum { MAX_CLASSES = 256, MAX_HIDDEN_UNITS = 16384, MAX_ENSEMBLE_WEIGHT = 10 };
 
 typedef struct {
     /* The first layer's weights are outputs x inputs, for dense products. The others' are inputs x outputs, so that
      * the rows of silent units can be skipped. */
     Layer layers[3];
     const float *length_weights; /* or NULL: each first-layer unit's weight for stage_length_input */
-} Tower;
+} Mlp;
 
 typedef struct {
     ModelFile *file; /* NULL for a stage that is being trained */
@@ -31,14 +24,14 @@ typedef struct {
     size_t min_length; /* the default for -m */
     Names classes;
     const float *idf;
-    Tower own;
-    Tower voter;               /* a second opinion, for long fragments above all; it may read the k-mer columns alone */
-    double vote_weight;        /* 0, and a voter of zeros, if there is none */
-    const float *temperatures; /* or NULL: pairs of a k-mer count, ascending, and what divides the scores there */
+    Mlp primary;
+    Mlp secondary;             /* of an ensemble, for long fragments above all; it may read the k-mer columns alone */
+    double ensemble_weight;    /* of the secondary network; 0 if there is none */
+    const float *temperatures; /* or NULL: pairs of a k-mer count, ascending, and what divides the logits there */
     size_t temperature_count;
 } Stage;
 
-/* path is a model's folder, one stage's file, or NULL for the built-in model. number may be 0 for a file. A k of 0
+/* path is a model's folder or one stage's file. number may be 0 for a file. A k of 0
  * takes the largest that the folder has. */
 Stage *stage_open(const char *path, int number, int k, Error *error);
 void stage_close(Stage *stage);

@@ -116,9 +116,9 @@ static int write_frame(StreamWriter *writer, const void *bytes, size_t size, siz
     Frame frame = {size, (uint32_t)records, 0};
     frame.checksum = writer->checksum = extend_checksum(writer->checksum, &frame, bytes);
     writer->records += records;
-    return output_write(writer->output, &frame, sizeof frame, error) < 0
-               ? -1
-               : output_write(writer->output, bytes, size, error);
+    if (output_write(writer->output, &frame, sizeof frame, error) < 0)
+        return -1;
+    return output_write(writer->output, bytes, size, error);
 }
 
 int stream_begin(StreamWriter *writer, const char *path, const StreamHeader *header, Error *error) {
@@ -143,9 +143,14 @@ int stream_write(StreamWriter *writer, const StreamBlock *block, Error *error) {
     return write_frame(writer, block->bytes.data, block->bytes.length, block->record_count, error);
 }
 
-int stream_end(StreamWriter *writer, Error *error) {
+int stream_end(StreamWriter *writer, int status, Error *error) {
     uint64_t records = writer->records;
-    return write_frame(writer, &records, sizeof records, 0, error) < 0 ? -1 : output_commit(writer->output, error);
+    if (status == 0)
+        status = write_frame(writer, &records, sizeof records, 0, error);
+    if (status == 0)
+        status = output_commit(writer->output, error);
+    output_free(writer->output);
+    return status;
 }
 
 struct StreamReader {

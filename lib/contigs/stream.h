@@ -45,12 +45,13 @@ typedef struct {
     uint32_t checksum;
 } StreamWriter;
 
-/* Opens path and writes the header. Free writer->output in any case. */
+/* Opens path and writes the header. Call stream_end in any case. */
 MUST_CHECK int stream_begin(StreamWriter *writer, const char *path, const StreamHeader *header, Error *error);
 MUST_CHECK int stream_write(StreamWriter *writer, const StreamBlock *block, Error *error);
 
-/* Writes the record count and the checksum, and commits the output. */
-MUST_CHECK int stream_end(StreamWriter *writer, Error *error);
+/* If status is 0, writes the record count and the checksum, and commits the output. Frees it, and returns the status.
+ */
+MUST_CHECK int stream_end(StreamWriter *writer, int status, Error *error);
 
 typedef struct StreamReader StreamReader;
 

@@ -2,11 +2,12 @@
 
 #include <inttypes.h>
 
+#include "lib/contigs/table.h"
 #include "lib/taxa/matrix.h"
 
 int contig_summary_read(ContigSummary *summary, const char *path, Error *error) {
     ContigTable calls = {0};
-    int status = contig_table_open(&calls, path, error);
+    int status = contig_table_open(&calls, path, TABLE_OF_CALLS, error);
     if (status < 0 && strstr(error->message, "has no column"))
         error_format(error, "%s Read calls need --model", error->message);
     if (status == 0 && calls.length < 0)

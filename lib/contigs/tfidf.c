@@ -68,21 +68,22 @@ float *tfidf_fit(StreamReader *reader, Error *error) {
 }
 
 /* One thread: this is little more than a copy, and far faster than the tools on either side. */
-int tfidf_apply(StreamReader *reader, const float *idf, StreamWriter *writer, Error *error) {
+int tfidf_apply(StreamReader *reader, int stage, const float *idf, const char *path, Error *error) {
     const FeatureSpec *spec = &stream_header(reader)->spec;
     size_t columns = feature_columns(spec);
     Fragment fragment = {.counts = allocate(columns, sizeof *fragment.counts)};
     StreamBlock block = {0};
-    int status = 0;
+    StreamWriter writer;
+    int status = stream_begin(&writer, path, &(StreamHeader){*spec, stage, idf}, error);
     while (status == 0 && (status = stream_read(reader, &block, error)) > 0) {
         for (size_t i = 0; i < block.fragment_count; i++) {
             stream_block_fragment(&block, i, columns, &fragment);
             tfidf_weigh(spec, idf, &fragment);
             stream_block_set_norm(&block, i, fragment.norm);
         }
-        status = stream_write(writer, &block, error);
+        status = stream_write(&writer, &block, error);
     }
     stream_block_free(&block);
     free(fragment.counts);
-    return status;
+    return stream_end(&writer, status, error);
 }

@@ -25,7 +25,7 @@ float *frequencies_idf(const Frequencies *frequencies);
 /* The idf of a whole stream, for the caller to free; or NULL. */
 float *tfidf_fit(StreamReader *reader, Error *error);
 
-/* Copies the stream's records with their norms; the caller begins and ends the new stream. */
-MUST_CHECK int tfidf_apply(StreamReader *reader, const float *idf, StreamWriter *writer, Error *error);
+/* Copies the stream's records, with their norms, to a new stream for that stage. */
+MUST_CHECK int tfidf_apply(StreamReader *reader, int stage, const float *idf, const char *path, Error *error);
 
 #endif

@@ -33,10 +33,11 @@ static int open_table_and_log(TiaraFiles *files, Error *error) {
         files->folder[0] = '\0';
         return (files->outputs[TABLE_FILE] = output_open("-", error)) ? 0 : -1;
     }
-    return (*files->folder && make_folder(files->folder, error) < 0) ||
-                   open_file(files, TABLE_FILE, "", output, error) < 0
-               ? -1
-               : open_file(files, LOG_FILE, "log", output, error);
+    if (*files->folder && make_folder(files->folder, error) < 0)
+        return -1;
+    if (open_file(files, TABLE_FILE, "", output, error) < 0)
+        return -1;
+    return open_file(files, LOG_FILE, "log", output, error);
 }
 
 TiaraFiles *tiara_files_open(const TiaraOptions *options, Error *error) {

@@ -6,16 +6,23 @@
 #include <emmintrin.h>
 #endif
 
+#include "lib/base/memory.h"
+#include "lib/math/cpu.h"
+
 enum { LOWER_CASE_BIT = 0x20 };
+
+KERNEL(bases_encode, (const char *letters, size_t length, uint8_t *restrict codes), (letters, length, codes)) {
+    for (size_t i = 0; i < length; i++)
+        codes[i] = is_base(letters[i]) ? base_code(letters[i]) : OTHER_LETTER;
+}
 
 uint64_t bases_pack_plain(const char *letters, size_t length, BaseBlock *block) {
     uint64_t known = 0;
     *block = (BaseBlock){0};
-    for (size_t i = 0; i < length; i++) {
-        uint64_t letter = (unsigned char)letters[i] | LOWER_CASE_BIT;
-        block->strong |= (letter >> 1 & 1) << i;
-        block->keto |= (letter >> 2 & 1) << i;
-        known |= (uint64_t)(letter == 'a' || letter == 'c' || letter == 'g' || letter == 't' || letter == 'u') << i;
+    for (size_t i = 0; i < min_size(length, BLOCK_BASES); i++) {
+        block->strong |= (uint64_t)(base_bits(letters[i]) & 1) << i;
+        block->keto |= (uint64_t)(base_bits(letters[i]) >> 1) << i;
+        known |= (uint64_t)is_base(letters[i]) << i;
     }
     return known;
 }
@@ -47,10 +54,22 @@ uint64_t bases_pack(const char *letters, size_t length, BaseBlock *block) {
 }
 #endif
 
+/* A byte of 0 or 1 for each of the lowest eight bits. */
+static uint64_t spread_bits(uint64_t bits) {
+    uint64_t seven = (bits & 0x7f) * 0x0002040810204081;
+    return (seven & 0x0001010101010101) | (bits & 0x80) << 49;
+}
+
+/* Eight letters at a time, each as its distance from A. */
 void bases_unpack(const BaseBlock *blocks, uint64_t start, size_t length, char *letters) {
-    for (size_t i = 0; i < length; i++) {
-        const BaseBlock *block = &blocks[(start + i) / BLOCK_BASES];
-        unsigned bit = (start + i) % BLOCK_BASES;
-        letters[i] = "ACTG"[(block->strong >> bit & 1) | (block->keto >> bit & 1) << 1];
+    for (size_t done = 0; done < length; done += BLOCK_BASES) {
+        BaseBlock block = bases_at(blocks, start + done);
+        uint64_t words[BLOCK_BASES / 8];
+        for (size_t i = 0; i < COUNT_OF(words); i++) {
+            uint64_t strong = spread_bits(block.strong >> 8 * i), keto = spread_bits(block.keto >> 8 * i);
+            words[i] = 'A' * UINT64_C(0x0101010101010101) + ('C' - 'A') * strong + ('T' - 'A') * keto -
+                       ('C' + 'T' - 'A' - 'G') * (strong & keto);
+        }
+        memcpy(letters + done, words, min_size(length - done, BLOCK_BASES));
     }
 }

@@ -1,27 +1,51 @@
-/* DNA as two bit planes, so that 64 bases are compared, reversed or hashed with a few word operations. */
+/* The one encoding of bases. Bits 1 and 2 of the ASCII letter, in either case and with U for T, tell the four apart:
+ * "strong" is set for C and G, "keto" for G and T. A complement therefore flips keto and leaves strong. */
 #ifndef DIADEM_SEEDS_BASES_H
 #define DIADEM_SEEDS_BASES_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
-enum { BLOCK_BASES = 64 };
+enum { BLOCK_BASES = 64, OTHER_LETTER = 4 };
 
-/* 64 bases, the first in bit 0. The planes are bits 1 and 2 of the ASCII letter: A 00, C 10, G 11, T 01.
- * A complement therefore flips `keto` and leaves `strong`. */
+#define BASE_LETTERS "ACGTUacgtu"
+
+/* Strong in bit 0, keto in bit 1. Any other letter passes for one of the four. */
+static inline uint8_t base_bits(char letter) {
+    return (uint8_t)letter >> 1 & 3;
+}
+
+static inline char base_letter(unsigned bits) {
+    return "ACTG"[bits & 3];
+}
+
+static inline bool is_base(char letter) {
+    uint8_t upper = (uint8_t)letter & 0xdf;
+    return ((upper | 2) == 'C') | (upper == 'G') | ((upper | 1) == 'U');
+}
+
+/* The bits in alphabetical order, which numbers k-mers and codons: 0 to 3 for A, C, G and T. */
+static inline uint8_t base_code(char letter) {
+    return base_bits(letter) ^ base_bits(letter) >> 1;
+}
+
+/* The code of each letter, or OTHER_LETTER. */
+void bases_encode(const char *letters, size_t length, uint8_t *restrict codes);
+
+/* 64 bases as two bit planes, the first in bit 0, to be compared, reversed or hashed with a few word operations. */
 typedef struct {
-    uint64_t strong; /* C or G */
-    uint64_t keto;   /* G or T */
+    uint64_t strong, keto;
 } BaseBlock;
 
-/* Packs letters[0..length), at most 64 of them, in either case and with U for T.
+/* Packs letters[0..length), or the first 64 of them, in either case and with U for T.
  * Returns a mask of the positions that hold one of the four bases. */
 uint64_t bases_pack(const char *letters, size_t length, BaseBlock *block);
 
 /* The same result as bases_pack, without vector instructions. */
 uint64_t bases_pack_plain(const char *letters, size_t length, BaseBlock *block);
 
-/* Writes the letters of blocks' bases [start, start + length). */
+/* Writes the upper-case letters of blocks' bases [start, start + length). One more block must follow them. */
 void bases_unpack(const BaseBlock *blocks, uint64_t start, size_t length, char *letters);
 
 static inline uint64_t blocks_for(uint64_t bases) {

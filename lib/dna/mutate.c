@@ -1,18 +1,14 @@
 #include "lib/dna/mutate.h"
 
 #include "lib/base/memory.h"
+#include "lib/dna/bases.h"
 
 enum { CODON = 3, WORST_CYCLE = 150 };
 #define FIRST_CYCLE_ERRORS 0.001
 #define WORST_CYCLE_ERRORS 0.005
 
-/* Bits 1 and 2 of the letters A, C, T and G count from 0 to 3. */
-static unsigned code_of(char base) {
-    return (unsigned)base >> 1 & 3;
-}
-
 static char complement(char base) {
-    return "TGAC"[code_of(base)];
+    return base_letter(base_bits(base) ^ 2);
 }
 
 void reverse_complement(char *bases, size_t length) {
@@ -24,7 +20,7 @@ void reverse_complement(char *bases, size_t length) {
 }
 
 static char other_base(char base, Random *random) {
-    return "ACTG"[(code_of(base) + 1 + random_below(random, 3)) % 4];
+    return base_letter(base_bits(base) + 1 + (unsigned)random_below(random, 3));
 }
 
 /* How many bases pass unchanged, at most `limit`: one draw for each change instead of one for each base. */

@@ -209,13 +209,32 @@ void output_free(Output *output) {
     free(output);
 }
 
-int output_save(const char *path, const Buffer *contents, Error *error) {
-    Output *output = output_open(path, error);
-    int status = !output || output_write(output, contents->data, contents->length, error) < 0
-                     ? -1
-                     : output_commit(output, error);
-    output_free(output);
+int output_save(const char *const *paths, Buffer *texts, size_t count, Error *error) {
+    Output **outputs = allocate(count, sizeof(Output *));
+    int status = 0;
+    for (size_t i = 0; status == 0 && i < count; i++) {
+        for (size_t earlier = 0; paths[i] && earlier < i; earlier++)
+            if (paths[earlier] && strcmp(paths[earlier], paths[i]) == 0)
+                status = error_set(error, "%s: is named for two different results", paths[i]);
+        if (status == 0 && paths[i] && !(outputs[i] = output_open(paths[i], error)))
+            status = -1;
+    }
+    for (size_t i = 0; status == 0 && i < count; i++)
+        if (outputs[i])
+            status = output_drain(outputs[i], &texts[i], error);
+    if (status == 0)
+        status = output_commit_all(outputs, count, error);
+    for (size_t i = 0; i < count; i++) {
+        output_free(outputs[i]);
+        buffer_free(&texts[i]);
+    }
+    free(outputs);
     return status;
+}
+
+bool output_is_stream(const char *path) {
+    struct stat status;
+    return strcmp(path, "-") == 0 || (stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode));
 }
 
 int make_folder(const char *path, Error *error) {

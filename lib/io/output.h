@@ -25,8 +25,11 @@ MUST_CHECK int output_commit(Output *output, Error *error);
 /* Always call it. An output that was not committed is removed. Accepts NULL. */
 void output_free(Output *output);
 
-/* Opens, writes, commits and frees. */
-MUST_CHECK int output_save(const char *path, const Buffer *contents, Error *error);
+/* Writes each text to its path, unless that is NULL. They appear together or not at all. Frees the texts. */
+MUST_CHECK int output_save(const char *const *paths, Buffer *texts, size_t count, Error *error);
+
+/* Whether path is "-", a pipe or a device: no file can be put beside it. */
+bool output_is_stream(const char *path);
 
 /* Makes a folder and its parents, like mkdir -p. */
 MUST_CHECK int make_folder(const char *path, Error *error);

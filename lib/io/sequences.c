@@ -318,6 +318,17 @@ int sequences_read(SequenceReader *reader, SequenceBatch *batch, size_t bytes, E
     return got < 0 ? -1 : batch->count > 0;
 }
 
+int sequences_visit(const char *path, SequenceVisitor *visit, void *context, Error *error) {
+    SequenceReader *reader = sequences_open(path, error);
+    SequenceBatch one = {0};
+    int status = reader ? 0 : -1;
+    while (status == 0 && (status = sequences_read(reader, &one, 0, error)) > 0)
+        status = visit(context, one.records, error);
+    sequence_batch_free(&one);
+    sequences_close(reader);
+    return status;
+}
+
 void sequence_batch_free(SequenceBatch *batch) {
     free(batch->records);
     buffer_free(&batch->text);

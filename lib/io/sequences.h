@@ -39,6 +39,10 @@ double sequences_fraction(const SequenceReader *reader);
 /* Refills batch with records until it holds `bytes` of text. Returns 1, 0 if there were none left, or -1. */
 MUST_CHECK int sequences_read(SequenceReader *reader, SequenceBatch *batch, size_t bytes, Error *error);
 
+/* Passes each record of a file to visit, which returns 0, or -1 to stop. */
+typedef int SequenceVisitor(void *context, const Sequence *record, Error *error);
+MUST_CHECK int sequences_visit(const char *path, SequenceVisitor *visit, void *context, Error *error);
+
 /* For filling a batch record by record: clear it, append (1, 0 at the end, or -1), and seal it before using the
  * records' pointers. */
 void sequence_batch_clear(SequenceBatch *batch);

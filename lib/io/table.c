@@ -22,9 +22,10 @@ typedef struct {
     size_t count, capacity;
     size_t filled; /* cells that are not empty */
     size_t width;  /* without the empty cells at the end */
-} Row;
+} TableRow;
 
 struct Table {
+    bool is_view; /* it owns only its row */
     Input *input;
     char *ahead[LOOKAHEAD_LINES]; /* the first lines, read to find the header */
     size_t ahead_count;
@@ -34,10 +35,10 @@ struct Table {
     bool verbatim;
     bool ends_lines_in_cr; /* as spreadsheets on a Mac can save */
     char *after_cr;        /* then, the rest of what the input took for one line */
-    Row header, row;
+    TableRow header, row;
 };
 
-static void row_free(Row *row) {
+static void row_free(TableRow *row) {
     buffer_free(&row->text);
     free(row->cells);
 }
@@ -72,7 +73,7 @@ static char *unquote(char *in, char **out) {
 }
 
 /* Returns false if the line ends inside quotes. */
-static bool split(Row *row, const char *line, char delimiter, bool verbatim) {
+static bool split(TableRow *row, const char *line, char delimiter, bool verbatim) {
     row->text.length = row->count = row->filled = row->width = 0;
     buffer_text(&row->text, line);
     for (char *in = buffer_string(&row->text); in;) {
@@ -114,7 +115,7 @@ static bool has_name(const char *cell, const char *names) {
     }
 }
 
-static int find_column(const Row *row, size_t from, const char *names) {
+static int find_column(const TableRow *row, size_t from, const char *names) {
     for (size_t i = from; i < row->count; i++)
         if (has_name(row->cells[i], names))
             return (int)i;
@@ -213,7 +214,7 @@ static int find_first_row(Table *table, Error *error) {
                : error_set(error, "%s: has no row of cells separated by tabs, commas or semicolons", table_name(table));
 }
 
-static int check_cell_count(const Table *table, const Row *row, Error *error) {
+static int check_cell_count(const Table *table, const TableRow *row, Error *error) {
     return row->count < TOO_MANY_CELLS ? 0 : table_error(table, error, "%d cells or more", TOO_MANY_CELLS);
 }
 
@@ -264,12 +265,21 @@ Table *table_open_written(const char *path, const char *const *required, Error *
 void table_close(Table *table) {
     if (!table)
         return;
-    for (size_t i = 0; i < table->ahead_count; i++)
-        free(table->ahead[i]);
-    row_free(&table->header);
+    if (!table->is_view) {
+        for (size_t i = 0; i < table->ahead_count; i++)
+            free(table->ahead[i]);
+        row_free(&table->header);
+        input_close(table->input);
+    }
     row_free(&table->row);
-    input_close(table->input);
     free(table);
+}
+
+Table *table_view(const Table *table) {
+    Table *view = memcpy(allocate(1, sizeof *view), table, sizeof *view);
+    view->is_view = true;
+    view->row = (TableRow){0};
+    return view;
 }
 
 const char *table_name(const Table *table) {
@@ -315,7 +325,7 @@ static int split_lines(Table *table, char *line, Error *error) {
 }
 
 int table_split_line(Table *table, char *line, size_t number, Error *error) {
-    Row *row = &table->row;
+    TableRow *row = &table->row;
     table->row_line = number;
     if ((line[0] == '#' && !(table->verbatim && strchr(line, '\t'))) || (line[0] == ' ' && !line[strspn(line, " \t")]))
         return 0;

@@ -34,9 +34,10 @@ void table_reread_header(Table *table);
 /* Moves to the next row. Returns 1, 0 at the end, or -1. A row with more cells than the header is an error. */
 MUST_CHECK int table_next(Table *table, Error *error);
 
-/* table_next in two steps, for a reader that can parse most lines of a verbatim table faster by itself. The first
- * returns 1, 0 at the end, or -1. The second, which may come later, returns 1, 0 if the line is a comment or empty, or
- * -1. */
+/* table_next in two steps, so that threads can share a verbatim table: one takes the lines, and each of the others
+ * splits some in a view of its own, which has its own current row and is closed before the table. The first step
+ * returns 1, 0 at the end, or -1. The second returns 1, 0 if the line is a comment or empty, or -1. */
+Table *table_view(const Table *table);
 MUST_CHECK int table_next_line(Table *table, char **line, Error *error);
 MUST_CHECK int table_split_line(Table *table, char *line, size_t number, Error *error);
 

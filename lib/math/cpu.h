@@ -42,4 +42,12 @@ CpuLevel cpu_level(void);
 #define VECTORISED(name, parameters, arguments) static void name parameters
 #endif
 
+/* VECTORISED, for a function that other files call. */
+#define KERNEL(name, parameters, arguments)                                                                            \
+    static void name##_vectorised parameters;                                                                          \
+    void name parameters {                                                                                             \
+        name##_vectorised arguments;                                                                                   \
+    }                                                                                                                  \
+    VECTORISED(name##_vectorised, parameters, arguments)
+
 #endif

@@ -28,14 +28,10 @@ float vector_dot(const float *a, const float *b, size_t count) {
     return result;
 }
 
-VECTORISED(add_scaled, (float *restrict sum, const float *values, float factor, size_t count),
-           (sum, values, factor, count)) {
+KERNEL(vector_add_scaled, (float *restrict sum, const float *values, float factor, size_t count),
+       (sum, values, factor, count)) {
     for (size_t i = 0; i < count; i++)
         sum[i] += factor * values[i];
-}
-
-void vector_add_scaled(float *sum, const float *values, float factor, size_t count) {
-    add_scaled(sum, values, factor, count);
 }
 
 /* Magnitudes order like their bits, and an integer maximum is one that the compiler may vectorise. */

@@ -23,9 +23,8 @@ struct ModelFile {
 static const struct {
     const char *name;
     size_t bytes;
-} TYPES[] = {
-    [TENSOR_F32] = {"F32", 4}, [TENSOR_F16] = {"F16", 2}, [TENSOR_I8] = {"I8", 1},   [TENSOR_U8] = {"U8", 1},
-    [TENSOR_U16] = {"U16", 2}, [TENSOR_I32] = {"I32", 4}, [TENSOR_U32] = {"U32", 4}, [TENSOR_U64] = {"U64", 8}};
+} TYPES[] = {[TENSOR_F32] = {"F32", 4}, [TENSOR_I8] = {"I8", 1},   [TENSOR_U8] = {"U8", 1},
+             [TENSOR_U16] = {"U16", 2}, [TENSOR_U32] = {"U32", 4}, [TENSOR_U64] = {"U64", 8}};
 
 const char *tensor_type_name(TensorType type) {
     return TYPES[type].name;

@@ -10,16 +10,7 @@
 
 enum { MODEL_FORMAT_VERSION = 1, MAX_TENSOR_RANK = 4, MAX_MODEL_HEADER_BYTES = 100000000 };
 
-typedef enum {
-    TENSOR_F32,
-    TENSOR_F16,
-    TENSOR_I8,
-    TENSOR_U8,
-    TENSOR_U16,
-    TENSOR_I32,
-    TENSOR_U32,
-    TENSOR_U64
-} TensorType;
+typedef enum { TENSOR_F32, TENSOR_I8, TENSOR_U8, TENSOR_U16, TENSOR_U32, TENSOR_U64 } TensorType;
 
 /* Dimensions past the rank are 0. */
 typedef struct {

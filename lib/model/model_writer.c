@@ -5,8 +5,6 @@
 #include <stdarg.h>
 #include <stdlib.h>
 
-enum { CACHE_LINE = 64 };
-
 typedef struct {
     json_t *entry;
     const void *data;
@@ -79,11 +77,11 @@ void model_writer_give(ModelWriter *writer, const char *name, TensorType type, c
 static int compare_alignment(const void *left, const void *right) {
     const Tensor *a = left;
     const Tensor *b = right;
-    int difference = __builtin_ctzl(b->bytes | CACHE_LINE) - __builtin_ctzl(a->bytes | CACHE_LINE);
+    int difference = __builtin_ctzl(b->bytes | CACHE_LINE_BYTES) - __builtin_ctzl(a->bytes | CACHE_LINE_BYTES);
     return difference ? difference : (a->order > b->order) - (a->order < b->order);
 }
 
-int model_writer_write(ModelWriter *writer, Output *output, Error *error) {
+int model_writer_commit(ModelWriter *writer, Output *output, Error *error) {
     if (writer->count)
         qsort(writer->tensors, writer->count, sizeof *writer->tensors, compare_alignment);
     size_t offset = 0;
@@ -98,7 +96,7 @@ int model_writer_write(ModelWriter *writer, Output *output, Error *error) {
     char *json = allocated(json_dumps(writer->header, JSON_COMPACT));
     buffer_text(&header, json);
     free(json);
-    while (header.length % CACHE_LINE)
+    while (header.length % CACHE_LINE_BYTES)
         buffer_char(&header, ' ');
     length = header.length - sizeof length;
     memcpy(header.data, &length, sizeof length);
@@ -107,12 +105,12 @@ int model_writer_write(ModelWriter *writer, Output *output, Error *error) {
     buffer_free(&header);
     for (size_t i = 0; i < writer->count && status == 0; i++)
         status = output_write(output, writer->tensors[i].data, writer->tensors[i].bytes, error);
-    return status;
+    return status < 0 ? -1 : output_commit(output, error);
 }
 
 int model_writer_save(ModelWriter *writer, const char *path, Error *error) {
     Output *output = output_open_as(path, false, error);
-    int status = !output || model_writer_write(writer, output, error) < 0 ? -1 : output_commit(output, error);
+    int status = output ? model_writer_commit(writer, output, error) : -1;
     output_free(output);
     return status;
 }

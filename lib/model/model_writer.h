@@ -19,9 +19,9 @@ void model_writer_add(ModelWriter *writer, const char *name, TensorType type, co
 /* The same, but frees data with the writer. */
 void model_writer_give(ModelWriter *writer, const char *name, TensorType type, const Shape *shape, void *data);
 
-/* Writes the model to an output, opened uncompressed, that the caller then commits. Open it before a long training, so
+/* Writes the model to an output, opened uncompressed, and commits it. Open it before a long training, so
  * that a bad path fails at once. Tensors whose size is a multiple of 64 bytes start on a cache line. */
-MUST_CHECK int model_writer_write(ModelWriter *writer, Output *output, Error *error);
+MUST_CHECK int model_writer_commit(ModelWriter *writer, Output *output, Error *error);
 
 /* Opens, writes and commits. */
 MUST_CHECK int model_writer_save(ModelWriter *writer, const char *path, Error *error);

@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "lib/base/memory.h"
-#include "lib/readnet/kernels.h"
-#include "lib/readnet/vector_code.h"
+#include "lib/math/cpu.h"
+#include "lib/nn/product.h"
 
 enum {
     /* The most that the weights of one sign may add up to in half a run, less what rounding up can add. */
@@ -18,7 +18,7 @@ enum {
 };
 
 static size_t round_up(size_t count, size_t unit) {
-    return (count + unit - 1) / unit * unit;
+    return pieces_of(count, unit) * unit;
 }
 
 /* oneDNN has wider instructions where there is AVX-512, but it repacks the weights at every call. */
@@ -100,7 +100,7 @@ Int8Layer *int8_layer_create(const float *weights, const float *bias, size_t inp
                          .bias = allocate(padded, sizeof(float))};
     if (bias)
         memcpy(layer->bias, bias, outputs * sizeof *bias);
-    parallel_for(pool, round_up(outputs, STRIP) / STRIP, round_strip, &(Rounding){layer, weights});
+    parallel_for(pool, pieces_of(outputs, STRIP), round_strip, &(Rounding){layer, weights});
     return layer;
 }
 

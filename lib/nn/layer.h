@@ -1,9 +1,10 @@
-/* A linear layer, out = in . weights + bias, and its gradients. A gradient is kept in a Layer of the same size. */
-#ifndef DIADEM_LSTMATTN_LAYER_H
-#define DIADEM_LSTMATTN_LAYER_H
+/* A dense layer, out = in . weights + bias, forward and backward, for the contig networks and the read network alike.
+ * A gradient is kept in a Layer of the same size. */
+#ifndef DIADEM_NN_LAYER_H
+#define DIADEM_NN_LAYER_H
 
 #include "lib/nn/int8.h"
-#include "lib/readnet/kernels.h"
+#include "lib/nn/product.h"
 
 typedef struct {
     size_t inputs, outputs;
@@ -11,27 +12,30 @@ typedef struct {
     float *weights; /* inputs x outputs */
     float *bias;
     Int8Layer *int8; /* if set, it makes the forward products */
+    bool by_blas;    /* all its float products, whatever their size */
 } Layer;
 
 static inline size_t layer_parameters(const Layer *layer) {
     return (layer->inputs + layer->has_bias) * layer->outputs;
 }
 
-static inline Operand plain(const float *values, size_t stride) {
-    return (Operand){values, stride, false};
-}
-
-static inline Operand transposed(const float *values, size_t stride) {
-    return (Operand){values, stride, true};
-}
-
-/* Sets out (rows x outputs). An int8 layer needs scratch of int8_scratch_bytes(). */
-void layer_forward(const Layer *layer, const float *in, size_t rows, float *out, void *scratch);
+/* Sets out (rows x outputs). The rows of `in` are in_stride apart. An int8 layer needs them contiguous, and scratch of
+ * int8_scratch_bytes(). */
+void layer_forward(const Layer *layer, const float *in, size_t in_stride, size_t rows, float *out, void *scratch);
 
 /* Sets d_in (rows x inputs), or adds to it. */
 void layer_backward(const Layer *layer, const float *d_out, size_t rows, bool add, float *d_in);
 
-/* Adds to the gradient of the weights and of the bias. The rows of `in` are in_stride apart. */
+/* Adds to the gradient of the weights and of the bias. */
 void layer_accumulate(const Layer *gradient, const float *in, size_t in_stride, const float *d_out, size_t rows);
+
+void relu_forward(float *values, size_t count);
+void relu_backward(const float *outputs, float *gradient, size_t count);
+
+/* Sets every row of out (rows x width) to row. */
+void rows_fill(const float *row, size_t rows, size_t width, float *out);
+
+/* Adds every row of in (rows x width) to sum. */
+void rows_sum(const float *in, size_t rows, size_t width, float *sum);
 
 #endif

@@ -1,9 +1,9 @@
-#include "lib/readnet/kernels.h"
+#include "lib/nn/product.h"
 
 #include <string.h>
 
 #include "lib/base/memory.h"
-#include "lib/readnet/vector_code.h"
+#include "lib/math/cpu.h"
 
 enum {
     LANES = 8,
@@ -60,7 +60,7 @@ ALWAYS_INLINE void store_row(const Lanes *left, const Lanes *right, size_t colum
         c[j] = (add ? c[j] : 0) + row[j];
 }
 
-/* Rows past the end repeat the last one, so that every row goes through the same instructions. */
+/* MlpRows past the end repeat the last one, so that every row goes through the same instructions. */
 ALWAYS_INLINE void multiply_tile(const Product *product, const Panel *panel, size_t first_row) {
     const Operand *a = &product->a;
     const size_t row_step = a->transposed ? 1 : a->stride, depth_step = a->transposed ? a->stride : 1;
@@ -97,9 +97,9 @@ KERNEL(small_product, (const Product *product), (product)) {
             }
 }
 
-void any_product(const Product *product) {
+void any_product(const Product *product, bool by_blas) {
     size_t weights = product->n * (product->a.transposed ? product->m : product->k);
-    if (weights < LARGE_PRODUCT && !(product->b.transposed && product->m < BLOCK_ROWS))
+    if (!by_blas && weights < LARGE_PRODUCT && !(product->b.transposed && product->m < BLOCK_ROWS))
         small_product(product);
     else
         gemm(product->m, product->n, product->k, product->a, product->b, product->add ? 1 : 0, product->c, product->n);

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "lib/math/vector.h"
-#include "lib/readnet/vector_code.h"
+#include "lib/nn/prefetch.h"
 
 enum { AHEAD = 12, ROWS_PER_LINE = CACHE_LINE_BYTES / sizeof(float), LANES = 8 };
 #define VARIANCE_DECAY 0.999F

@@ -29,15 +29,15 @@ static Arrays arrays_of(const Network *network, const Moments *moments) {
                      {"row_variances", moments->row_variances, rows}}};
 }
 
-int checkpoint_save(const char *path, const char *identity, const Standing *standing, const Network *network,
+int checkpoint_save(const char *path, const char *identity, const TrainingState *state, const Network *network,
                     const Moments *moments, Error *error) {
     const Arrays arrays = arrays_of(network, moments);
     ModelWriter *writer = model_writer_create(KIND);
     model_writer_set(writer, "identity", "%s", identity);
-    model_writer_set(writer, "pretraining", "%d", standing->pretraining);
-    model_writer_set(writer, "step", "%ld", standing->step);
-    model_writer_set(writer, "stale", "%ld", standing->stale);
-    model_writer_set(writer, "best_loss", "%.17g", standing->best_loss);
+    model_writer_set(writer, "pretraining", "%d", state->pretraining);
+    model_writer_set(writer, "step", "%ld", state->step);
+    model_writer_set(writer, "stale", "%ld", state->stale);
+    model_writer_set(writer, "best_loss", "%.17g", state->best_loss);
     for (size_t i = 0; i < ARRAY_COUNT; i++)
         model_writer_add(writer, arrays.at[i].name, TENSOR_F32, SHAPE(arrays.at[i].count), arrays.at[i].values);
     int status = model_writer_save(writer, path, error);
@@ -45,7 +45,7 @@ int checkpoint_save(const char *path, const char *identity, const Standing *stan
     return status;
 }
 
-static int read_standing(const ModelFile *file, const char *identity, Standing *standing, Error *error) {
+static int read_state(const ModelFile *file, const char *identity, TrainingState *state, Error *error) {
     const char *theirs = model_text(file, "identity");
     if (!theirs || strcmp(theirs, identity) != 0)
         return error_set(
@@ -54,16 +54,16 @@ static int read_standing(const ModelFile *file, const char *identity, Standing *
             model_path(file));
     long pretraining = 0;
     if (model_integer(file, "pretraining", 0, 1, &pretraining, error) < 0 ||
-        model_integer(file, "step", 0, INT_MAX, &standing->step, error) < 0 ||
-        model_integer(file, "stale", 0, INT_MAX, &standing->stale, error) < 0)
+        model_integer(file, "step", 0, INT_MAX, &state->step, error) < 0 ||
+        model_integer(file, "stale", 0, INT_MAX, &state->stale, error) < 0)
         return -1;
-    standing->pretraining = pretraining;
-    return model_real(file, "best_loss", -DBL_MAX, DBL_MAX, &standing->best_loss, error);
+    state->pretraining = pretraining;
+    return model_real(file, "best_loss", -DBL_MAX, DBL_MAX, &state->best_loss, error);
 }
 
-ModelFile *checkpoint_open(const char *path, const char *identity, Standing *standing, Error *error) {
+ModelFile *checkpoint_open(const char *path, const char *identity, TrainingState *state, Error *error) {
     ModelFile *file = model_open(path, KIND, error);
-    if (file && read_standing(file, identity, standing, error) < 0) {
+    if (file && read_state(file, identity, state, error) < 0) {
         model_close(file);
         return NULL;
     }

@@ -10,14 +10,14 @@ typedef struct {
     long step;  /* the last one done in this phase */
     long stale; /* evaluations since the best */
     double best_loss;
-} Standing;
+} TrainingState;
 
 /* identity is a text that differs between runs that would give different weights. The file is replaced whole. */
-MUST_CHECK int checkpoint_save(const char *path, const char *identity, const Standing *standing, const Network *network,
-                               const Moments *moments, Error *error);
+MUST_CHECK int checkpoint_save(const char *path, const char *identity, const TrainingState *state,
+                               const Network *network, const Moments *moments, Error *error);
 
-/* Sets standing. A checkpoint of another identity is an error. Close the file with model_close. */
-ModelFile *checkpoint_open(const char *path, const char *identity, Standing *standing, Error *error);
+/* Sets state. A checkpoint of another identity is an error. Close the file with model_close. */
+ModelFile *checkpoint_open(const char *path, const char *identity, TrainingState *state, Error *error);
 
 /* Overwrites the weights and the moments. */
 MUST_CHECK int checkpoint_restore(const ModelFile *file, const Network *network, const Moments *moments, Error *error);

@@ -50,9 +50,10 @@ static void attention_forward(const Encoder *encoder, const Network *network, si
     const float *outputs = encoder->outputs + first * width;
     float *hidden = encoder->hidden + (encoder->limits.training ? first * shape->attention : 0);
     float *weights = encoder->weights + first * shape->heads;
-    layer_forward(&network->layers[LAYER_ATTENTION], outputs, length, hidden, encoder->int8_scratch);
+    layer_forward(&network->layers[LAYER_ATTENTION], outputs, width, length, hidden, encoder->int8_scratch);
     tanh_forward(hidden, length * shape->attention, encoder->precise);
-    layer_forward(&network->layers[LAYER_SCORES], hidden, length, encoder->scores, encoder->int8_scratch);
+    layer_forward(&network->layers[LAYER_SCORES], hidden, shape->attention, length, encoder->scores,
+                  encoder->int8_scratch);
     position_softmax_forward(encoder->scores, length, shape->heads, max_size(shape->padded_length, bases) - bases,
                              weights);
     small_product(

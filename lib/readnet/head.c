@@ -27,7 +27,8 @@ void head_forward(const Head *head, const Network *network, size_t rows, void *s
     for (size_t i = 0; i < head->layers; i++) {
         if (i > 0)
             relu_forward(head->values[i], rows * head->widths[i]);
-        layer_forward(&network->layers[head->first_layer + i], head->values[i], rows, head->values[i + 1], scratch);
+        layer_forward(&network->layers[head->first_layer + i], head->values[i], head->widths[i], rows,
+                      head->values[i + 1], scratch);
     }
     for (size_t row = 0; row < rows; row++)
         softmax(head->values[head->layers] + row * network->shape.classes, network->shape.classes);
@@ -57,7 +58,7 @@ void head_backward(const Head *head, const Network *network, const uint32_t *lab
 void head_gradient(const Head *head, size_t rows, size_t layer, size_t first, size_t count, float *gradient) {
     const size_t i = layer - head->first_layer, outputs = head->widths[i + 1];
     const bool has_bias = first + count > head->widths[i];
-    const Layer part = {count - has_bias, outputs, has_bias, gradient, gradient + (count - has_bias) * outputs, NULL};
+    const Layer part = {count - has_bias, outputs, has_bias, gradient, .bias = gradient + (count - has_bias) * outputs};
     memset(gradient, 0, count * outputs * sizeof *gradient);
     layer_accumulate(&part, head->values[i] + first, head->widths[i], head->gradients[i + 1], rows);
 }

@@ -1,4 +1,4 @@
-/* The arithmetic of the network. The layers only arrange calls to these operations and to int8.h, so a back end for
+/* The arithmetic of the network. The layers only arrange calls to these operations and to lib/nn, so a back end for
  * another device replaces no more than them. Matrices are row-major floats. */
 #ifndef DIADEM_LSTMATTN_KERNELS_H
 #define DIADEM_LSTMATTN_KERNELS_H
@@ -7,28 +7,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "lib/math/gemm.h"
-
-/* ---- Products (kernels_product.c) ---- */
-
-/* Sets c (m x n) to a (m x k) times b (k x n), or adds that to it. The rows of c are contiguous. */
-typedef struct {
-    size_t m, n, k;
-    Operand a, b;
-    float *c;
-    bool add;
-} Product;
-
-/* For a b that is small or narrow. Unlike BLAS it gives a row the same bits wherever it stands in a, and it costs
- * nothing to start, which counts at the sizes of one read or one step. */
-void small_product(const Product *product);
-
-enum { LARGE_PRODUCT = 1 << 17 }; /* the weights at which BLAS's copying starts to pay */
-
-/* small_product(), or BLAS for a large product or for a few rows times a transposed b. */
-void any_product(const Product *product);
-
-/* ---- Rows (kernels_rows.c) ---- */
+/* ---- MlpRows (kernels_rows.c) ---- */
 
 /* The rows of an embedding: floats, or else bytes with a scale for each column. */
 typedef struct {
@@ -41,17 +20,8 @@ typedef struct {
 /* Copies the tokens' rows to out (count x width). */
 void embedding_gather(const Embedding *embedding, const uint32_t *tokens, size_t count, float *out);
 
-/* Sets every row of out (rows x width) to row. */
-void rows_fill(const float *row, size_t rows, size_t width, float *out);
-
-/* Adds every row of in (rows x width) to sum. */
-void rows_sum(const float *in, size_t rows, size_t width, float *sum);
-
 /* Sets out (width x rows). */
 void rows_transpose(const float *in, size_t rows, size_t width, float *out);
-
-void relu_forward(float *values, size_t count);
-void relu_backward(const float *outputs, float *gradient, size_t count);
 
 /* Sets pooled (2 x width) to the mean and the maximum of the rows of in (rows x width). */
 void pool_forward(const float *in, size_t rows, size_t width, float *pooled);

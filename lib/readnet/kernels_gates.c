@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "lib/readnet/vector_code.h"
+#include "lib/nn/prefetch.h"
 
 ALWAYS_INLINE float clamp(float x, float limit) {
     x = x < limit ? x : limit;

@@ -1,9 +1,8 @@
 #include "lib/readnet/kernels.h"
 
 #include <math.h>
-#include <string.h>
 
-#include "lib/readnet/vector_code.h"
+#include "lib/nn/prefetch.h"
 
 enum { GATHER_AHEAD = 16 }; /* about as many cache misses as a core can have under way */
 
@@ -28,35 +27,10 @@ KERNEL(embedding_gather, (const Embedding *embedding, const uint32_t *tokens, si
     }
 }
 
-void rows_fill(const float *row, size_t rows, size_t width, float *out) {
-    for (size_t r = 0; r < rows; r++)
-        memcpy(out + r * width, row, width * sizeof *row);
-}
-
-KERNEL(rows_sum, (const float *in, size_t rows, size_t width, float *sum), (in, rows, width, sum)) {
-    for (size_t r = 0; r < rows; r++, in += width)
-#pragma omp simd
-        for (size_t i = 0; i < width; i++)
-            sum[i] += in[i];
-}
-
 void rows_transpose(const float *in, size_t rows, size_t width, float *out) {
     for (size_t i = 0; i < width; i++)
         for (size_t r = 0; r < rows; r++)
             out[i * rows + r] = in[r * width + i];
-}
-
-KERNEL(relu_forward, (float *values, size_t count), (values, count)) {
-    for (size_t i = 0; i < count; i++)
-        values[i] = values[i] < 0 ? 0 : values[i];
-}
-
-KERNEL(relu_backward, (const float *outputs, float *gradient, size_t count), (outputs, gradient, count)) {
-#pragma omp simd
-    for (size_t i = 0; i < count; i++) {
-        float passed = gradient[i];
-        gradient[i] = outputs[i] > 0 ? passed : 0;
-    }
 }
 
 KERNEL(pool_forward, (const float *in, size_t rows, size_t width, float *pooled), (in, rows, width, pooled)) {

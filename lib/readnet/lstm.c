@@ -47,14 +47,14 @@ void lstm_forward(Encoder *encoder, const Network *network, const Reads *reads) 
         const Layer *layers = network->layers + direction;
         const LstmRun run = run_of(encoder, network, direction, encoder->outputs);
         size_t walking = plan_walks(encoder, reads, direction);
-        layer_forward(&layers[LAYER_INPUT], encoder->embedded, reads_tokens(reads), run.token_gates,
-                      encoder->int8_scratch);
+        layer_forward(&layers[LAYER_INPUT], encoder->embedded, network->shape.embedding, reads_tokens(reads),
+                      run.token_gates, encoder->int8_scratch);
         rows_fill(layers[LAYER_INITIAL].weights, walking, run.size, run.cell);
         rows_fill(layers[LAYER_INITIAL].weights + run.size, walking, run.size, run.state);
         for (size_t step = 0; step < run.walks[0].length; step++) {
             while (run.walks[walking - 1].length <= step)
                 walking--;
-            layer_forward(&layers[LAYER_RECURRENT], run.state, walking, run.gates, encoder->int8_scratch);
+            layer_forward(&layers[LAYER_RECURRENT], run.state, run.size, walking, run.gates, encoder->int8_scratch);
             lstm_step_forward(&run, walking, step);
         }
     }
@@ -72,7 +72,7 @@ static void walk_back(const Encoder *encoder, const LstmRun *run, size_t walks, 
         while (walking < walks && run->walks[walking].length > step)
             walking++;
         lstm_step_backward(run, walking, step);
-        layer_forward(&mirror, run->gates, walking, run->state, NULL);
+        layer_forward(&mirror, run->gates, mirror.inputs, walking, run->state, NULL);
     }
 }
 

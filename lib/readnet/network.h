@@ -1,11 +1,12 @@
 /* The DeepMicrobes network: its sizes and its weights. docs/network.md gives the arithmetic.
  *
- * To use it as a library: train.h makes one, storage.h saves and loads it, predictor.h runs it. */
+ * To use it as a library: build.h makes one, storage.h saves and loads it, classify.h runs it. */
 #ifndef DIADEM_LSTMATTN_NETWORK_H
 #define DIADEM_LSTMATTN_NETWORK_H
 
 #include "lib/base/threads.h"
 #include "lib/nn/layer.h"
+#include "lib/readnet/kernels.h"
 #include "lib/readnet/tokens.h"
 
 enum {

@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "lib/base/memory.h"
-#include "lib/readnet/vector_code.h"
+#include "lib/math/cpu.h"
 
 #define EMBEDDING "network.embedding"
 #define EMBEDDING_BYTES "network.embedding_bytes"
@@ -73,10 +73,7 @@ VECTORISED(round_embedding,
 
 static void save_embedding(const Embedding *embedding, size_t rows, bool small, ModelWriter *writer) {
     const size_t width = embedding->width;
-    if (embedding->bytes) {
-        model_writer_add(writer, EMBEDDING_BYTES, TENSOR_I8, SHAPE(rows, width), embedding->bytes);
-        model_writer_add(writer, EMBEDDING_SCALES, TENSOR_F32, SHAPE(width), embedding->scales);
-    } else if (small) {
+    if (small) {
         int8_t *bytes = allocate_large(rows, width);
         float *scales = allocate(width, sizeof *scales);
         round_embedding(embedding->floats, rows, width, bytes, scales);
@@ -102,12 +99,8 @@ void network_save(const Network *network, bool small_embedding, ModelWriter *wri
     }
 }
 
-bool model_has_network(const ModelFile *model) {
-    return model_text(model, SIZES[0].key) != NULL;
-}
-
 static int load_shape(const ModelFile *model, NetworkShape *shape, Error *error) {
-    if (!model_has_network(model))
+    if (!model_text(model, SIZES[0].key))
         return error_set(error, "%s: the model has no network", model_path(model));
     for (size_t i = 0; i < COUNT_OF(SIZES); i++) {
         long size = 0;

@@ -6,11 +6,9 @@
 #include "lib/model/model_writer.h"
 #include "lib/readnet/network.h"
 
-/* Adds a trained or loaded network, which must outlive the writer. With small_embedding, a float embedding is rounded
+/* Adds a trained network, which must outlive the writer. With small_embedding, the embedding is rounded
  * to bytes: a quarter of the size, and of the memory traffic. */
 void network_save(const Network *network, bool small_embedding, ModelWriter *writer);
-
-bool model_has_network(const ModelFile *model);
 
 /* The model must stay open until the network is freed. The weights are mapped, not copied. */
 Network *network_load(const ModelFile *model, Error *error);

@@ -1,6 +1,6 @@
 #include "lib/readnet/tokens.h"
 
-#include "lib/dna/base_codes.h"
+#include "lib/dna/bases.h"
 
 enum { CODON = 3 };
 
@@ -58,9 +58,8 @@ size_t tokenize(const Vocabulary *vocabulary, const char *bases, size_t length, 
     uint64_t forward = 0, reverse = 0;
     size_t clean_run = 0, known = 0;
     for (size_t i = 0; i < length; i++) {
-        const int letter = base_code(bases[i]);
-        const uint64_t code = (uint64_t)letter & 3;
-        clean_run = letter >= 0 ? clean_run + 1 : 0;
+        const uint64_t code = base_code(bases[i]);
+        clean_run = is_base(bases[i]) ? clean_run + 1 : 0;
         forward = (forward << 2 | code) & whole;
         reverse = reverse >> 2 | (3 - code) << (2 * span - 2);
         if (i + 1 < span)

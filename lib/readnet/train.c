@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include "lib/base/buffer.h"
-#include "lib/cli/cli.h"
 #include "lib/io/guard.h"
 #include "lib/readnet/checkpoint.h"
 
@@ -16,22 +15,19 @@ enum { EVALUATIONS = 20, SHORTEST_INTERVAL = 200, LONGEST_INTERVAL = 10000 };
 
 typedef struct {
     const TrainingPlan *plan;
-    const Examples *examples;
-    TrainingWatch watch;
+    const Training *training;
     Pool *pool;
     Buffer identity;
     ModelFile *resumed; /* until it has been restored */
-    double saved_at;
-    Standing standing;
+    double started_at, saved_at;
+    TrainingState state;
     Network *network;
-} Run;
+} TrainingRun;
 
 static NetworkShape shape_of_phase(const TrainingPlan *plan, bool pretraining) {
     NetworkShape shape = plan->shape;
-    if (pretraining) {
-        shape.lstm = shape.attention = shape.heads = 0;
-        shape.dense = plan->pretraining_dense;
-    }
+    if (pretraining)
+        shape.lstm = shape.attention = shape.heads = shape.dense = 0;
     return shape;
 }
 
@@ -47,12 +43,13 @@ size_t training_bytes(const TrainingPlan *plan, int threads) {
     return values * sizeof(float) + max_size(saving, max_size(pretraining, phase_bytes(plan, false, threads)));
 }
 
-static void describe(const TrainingPlan *plan, const Examples *examples, Buffer *text) {
+/* Stored checkpoints hold this text. */
+static void describe(const TrainingPlan *plan, const Simulator *simulator, Buffer *text) {
     const NetworkShape *shape = &plan->shape;
-    buffer_format(text, "reads %" PRIx64 " seed %" PRIu64 " words %zu %zu %zu sizes %zu %zu %zu %zu %zu %zu %zu %zu",
-                  examples->fingerprint, plan->seed, shape->vocabulary.span, shape->vocabulary.hashed_rows,
+    buffer_format(text, "reads %" PRIx64 " seed %" PRIu64 " words %zu %zu %zu sizes %zu %zu %zu %zu %zu 0 %zu %zu",
+                  simulator_fingerprint(simulator), plan->seed, shape->vocabulary.span, shape->vocabulary.hashed_rows,
                   shape->vocabulary.codon_gaps, shape->embedding, shape->lstm, shape->attention, shape->heads,
-                  shape->dense, plan->pretraining_dense, shape->classes, shape->window);
+                  shape->dense, shape->classes, shape->window);
     buffer_format(text, " batch %zu evaluation %zu %ld %ld", plan->batch, plan->evaluation_reads,
                   plan->evaluation_interval, plan->patience);
     const Schedule schedules[] = {plan->pretraining, plan->training};
@@ -65,77 +62,80 @@ static uint64_t seed_for(const TrainingPlan *plan, uint64_t stream) {
     return random_stream(plan->seed, stream).state;
 }
 
-static void report(const Run *run, TrainingNews news) {
-    news.pretraining = run->standing.pretraining;
-    news.step = run->standing.step;
-    if (run->watch.report)
-        run->watch.report(run->watch.context, &news);
+static const char *phase_name(const TrainingRun *run) {
+    return run->state.pretraining ? "pre-training" : "training";
 }
 
-static bool out_of_patience(const Run *run) {
-    return run->plan->patience && run->standing.stale >= run->plan->patience;
+static bool out_of_patience(const TrainingRun *run) {
+    return run->plan->patience && run->state.stale >= run->plan->patience;
 }
 
 /* Every training read is new, so the latest weights cannot have overfitted, and no better ones need be kept. */
-static int evaluate(Run *run, Trainer *trainer, long steps, Error *error) {
-    Standing *standing = &run->standing;
+static int evaluate(TrainingRun *run, Trainer *trainer, long steps, Error *error) {
+    TrainingState *state = &run->state;
     const Score score = trainer_evaluate(trainer, seed_for(run->plan, EVALUATION_STREAM), run->plan->evaluation_reads);
     if (!isfinite(score.loss))
-        return error_set(error, "training diverged by step %ld; lower the learning rates", standing->step);
-    standing->stale = score.loss < standing->best_loss ? 0 : standing->stale + 1;
-    standing->best_loss = fmin(standing->best_loss, score.loss);
-    report(run, (TrainingNews){
-                    .steps = steps, .score = &score, .stopped_early = standing->step < steps && out_of_patience(run)});
+        return error_set(error, "training diverged by step %ld; lower the learning rates", state->step);
+    state->stale = score.loss < state->best_loss ? 0 : state->stale + 1;
+    state->best_loss = fmin(state->best_loss, score.loss);
+    const Progress *progress = &run->training->progress;
+    progress_note(progress, "%s step %ld of %ld: loss %.4f, accuracy %.1f%% (%.0f s)", phase_name(run), state->step,
+                  steps, score.loss, 100 * score.accuracy, seconds_now() - run->started_at);
+    if (state->step < steps && out_of_patience(run))
+        progress_note(progress, "%s stops early: the loss has not fallen in %ld evaluations", phase_name(run),
+                      run->plan->patience);
     return 0;
 }
 
-static int save_if_due(Run *run, const Trainer *trainer, Error *error) {
-    if (!run->watch.checkpoint || seconds_now() - run->saved_at < run->watch.checkpoint_seconds)
+static int save_if_due(TrainingRun *run, const Trainer *trainer, Error *error) {
+    if (!run->training->checkpoint || seconds_now() - run->saved_at < run->training->checkpoint_seconds)
         return 0;
-    int status = checkpoint_save(run->watch.checkpoint, buffer_string(&run->identity), &run->standing, run->network,
+    int status = checkpoint_save(run->training->checkpoint, buffer_string(&run->identity), &run->state, run->network,
                                  trainer_moments(trainer), error);
     run->saved_at = seconds_now();
     return status;
 }
 
-static int take_steps(Run *run, Trainer *trainer, const Schedule *schedule, Error *error) {
-    Standing *standing = &run->standing;
-    const uint64_t seed = seed_for(run->plan, standing->pretraining ? PRETRAINING_STREAM : TRAINING_STREAM);
+static int take_steps(TrainingRun *run, Trainer *trainer, const Schedule *schedule, Error *error) {
+    TrainingState *state = &run->state;
+    const uint64_t seed = seed_for(run->plan, state->pretraining ? PRETRAINING_STREAM : TRAINING_STREAM);
     const long suited =
         (long)min_size(LONGEST_INTERVAL, max_size(SHORTEST_INTERVAL, (size_t)schedule->steps / EVALUATIONS));
     const long interval = run->plan->evaluation_interval ? run->plan->evaluation_interval : suited;
     const double decay_steps = (double)(schedule->decay_steps ? schedule->decay_steps : schedule->steps);
-    while (standing->step < schedule->steps && !out_of_patience(run)) {
-        const double decay = pow(RATE_DECAY, (double)standing->step / decay_steps);
-        trainer_step(trainer, seed, ++standing->step, schedule->rate * decay, schedule->embedding_rate * decay);
-        if (standing->step % interval != 0 && standing->step < schedule->steps)
-            report(run, (TrainingNews){.steps = schedule->steps});
-        else if (evaluate(run, trainer, schedule->steps, error) < 0)
+    while (state->step < schedule->steps && !out_of_patience(run)) {
+        const double decay = pow(RATE_DECAY, (double)state->step / decay_steps);
+        trainer_step(trainer, seed, ++state->step, schedule->rate * decay, schedule->embedding_rate * decay);
+        const bool is_due = state->step % interval == 0 || state->step == schedule->steps;
+        if (is_due && evaluate(run, trainer, schedule->steps, error) < 0)
             return -1;
+        progress_update(&run->training->progress, "steps", (uint64_t)state->step,
+                        (double)state->step / (double)schedule->steps);
         if (save_if_due(run, trainer, error) < 0)
             return -1;
     }
     return 0;
 }
 
-static int run_phase(Run *run, bool pretraining, Error *error) {
+static int run_phase(TrainingRun *run, bool pretraining, Error *error) {
     const Schedule *schedule = pretraining ? &run->plan->pretraining : &run->plan->training;
     const NetworkShape shape = shape_of_phase(run->plan, pretraining);
     if (run->network)
         network_reshape(run->network, &shape, seed_for(run->plan, WEIGHT_STREAM));
     else
         run->network = network_create(&shape, seed_for(run->plan, WEIGHT_STREAM));
-    Trainer *trainer = trainer_create(run->network, run->examples, run->plan->batch, run->pool);
+    Trainer *trainer = trainer_create(run->network, &run->training->simulator, run->plan->batch, run->pool);
     int status = 0;
     if (run->resumed) {
         status = checkpoint_restore(run->resumed, run->network, trainer_moments(trainer), error);
         model_close(run->resumed);
-        guard_release(run->watch.checkpoint);
+        guard_release(run->training->checkpoint);
         run->resumed = NULL;
         if (status == 0)
-            report(run, (TrainingNews){.steps = schedule->steps, .resumed = true});
+            progress_note(&run->training->progress, "resuming %s after step %ld, from %s", phase_name(run),
+                          run->state.step, run->training->checkpoint);
     } else {
-        run->standing = (Standing){.pretraining = pretraining, .best_loss = DBL_MAX};
+        run->state = (TrainingState){.pretraining = pretraining, .best_loss = DBL_MAX};
     }
     if (status == 0)
         status = take_steps(run, trainer, schedule, error);
@@ -143,25 +143,22 @@ static int run_phase(Run *run, bool pretraining, Error *error) {
     return status;
 }
 
-Network *network_train(const TrainingPlan *plan, const Examples *examples, const TrainingWatch *watch, Pool *pool,
-                       Error *error) {
-    Run run = {.plan = plan,
-               .examples = examples,
-               .watch = watch ? *watch : (TrainingWatch){0},
-               .pool = pool,
-               .saved_at = seconds_now(),
-               .standing.pretraining = plan->pretraining.steps > 0};
-    describe(plan, examples, &run.identity);
+Network *network_train(const Training *training, Error *error) {
+    TrainingRun run = {.plan = &training->plan, .training = training, .pool = pool_create(training->threads)};
+    run.started_at = run.saved_at = seconds_now();
+    run.state.pretraining = run.plan->pretraining.steps > 0;
+    describe(run.plan, &training->simulator, &run.identity);
     int status = 0;
-    if (run.watch.checkpoint && access(run.watch.checkpoint, F_OK) == 0) {
-        run.resumed = checkpoint_open(run.watch.checkpoint, buffer_string(&run.identity), &run.standing, error);
+    if (training->checkpoint && access(training->checkpoint, F_OK) == 0) {
+        run.resumed = checkpoint_open(training->checkpoint, buffer_string(&run.identity), &run.state, error);
         status = run.resumed ? 0 : -1;
     }
-    if (status == 0 && run.standing.pretraining)
+    if (status == 0 && run.state.pretraining)
         status = run_phase(&run, true, error);
     if (status == 0)
         status = run_phase(&run, false, error);
     buffer_free(&run.identity);
+    pool_free(run.pool);
     if (status == 0)
         return run.network;
     network_free(run.network);

@@ -32,28 +32,24 @@ typedef struct {
     SparseAdam embedding_adam;
     char *bases;
     float *gradient; /* of a slice or a block */
-} Worker;
+} TrainingWorker;
 
 struct Trainer {
     Network *network;
-    const Examples *examples;
+    const Simulator *simulator;
     Pool *pool;
     size_t batch, shard_reads, shard_count, worker_count, encoder_parameters;
     Arena arena;
     Moments moments;
     Head head; /* of the whole batch, so that the large layers need one gradient, not one for each shard */
     Shard *shards;
-    Worker *workers;
+    TrainingWorker *workers;
     /* The batch under way: */
     uint64_t seed;
     long step;
     bool learning;
     double rate, embedding_rate;
 };
-
-static size_t pieces(size_t count, size_t size) {
-    return (count + size - 1) / size;
-}
 
 static size_t block_rows(size_t outputs) {
     return outputs < WIDE_LAYER ? NARROW_BLOCK_ROWS : WIDE_BLOCK_ROWS;
@@ -74,7 +70,7 @@ static void lay_out(Trainer *trainer, const NetworkShape *shape) {
         shard->d_embedded = arena_floats(arena, tokens * shape->embedding);
         shard->gradient = arena_floats(arena, trainer->encoder_parameters);
     }
-    for (Worker *worker = trainer->workers; worker < trainer->workers + trainer->worker_count; worker++) {
+    for (TrainingWorker *worker = trainer->workers; worker < trainer->workers + trainer->worker_count; worker++) {
         encoder_lay_out(&worker->encoder, shape, &(EncoderLimits){trainer->shard_reads, tokens, longest, 1, true},
                         arena);
         sparse_adam_lay_out(&worker->embedding_adam, shape->embedding, trainer->batch * longest, arena);
@@ -87,12 +83,12 @@ static void lay_out(Trainer *trainer, const NetworkShape *shape) {
 static Trainer *plan_trainer(const NetworkShape *shape, size_t batch, int threads) {
     Trainer *trainer = allocate(1, sizeof *trainer);
     trainer->batch = batch;
-    trainer->shard_reads = max_size(shape->lstm ? MIN_SHARD_READS : MIN_POOL_SHARD_READS, pieces(batch, MAX_SHARDS));
-    trainer->shard_count = pieces(batch, trainer->shard_reads);
+    trainer->shard_reads = max_size(shape->lstm ? MIN_SHARD_READS : MIN_POOL_SHARD_READS, pieces_of(batch, MAX_SHARDS));
+    trainer->shard_count = pieces_of(batch, trainer->shard_reads);
     trainer->worker_count = (size_t)threads;
     trainer->encoder_parameters = shape_parameters(shape, LAYER_DENSE_1);
     trainer->shards = allocate(trainer->shard_count, sizeof(Shard));
-    trainer->workers = allocate(trainer->worker_count, sizeof(Worker));
+    trainer->workers = allocate(trainer->worker_count, sizeof(TrainingWorker));
     lay_out(trainer, shape);
     return trainer;
 }
@@ -104,10 +100,10 @@ size_t trainer_bytes(const NetworkShape *shape, size_t batch, int threads) {
     return bytes;
 }
 
-Trainer *trainer_create(Network *network, const Examples *examples, size_t batch, Pool *pool) {
+Trainer *trainer_create(Network *network, const Simulator *simulator, size_t batch, Pool *pool) {
     Trainer *trainer = plan_trainer(&network->shape, batch, pool_size(pool));
     trainer->network = network;
-    trainer->examples = examples;
+    trainer->simulator = simulator;
     trainer->pool = pool;
     arena_open(&trainer->arena);
     lay_out(trainer, &network->shape);
@@ -136,7 +132,7 @@ static void draw_reads(const Trainer *trainer, size_t first, char *bases, Shard 
         const uint64_t number = (uint64_t)(trainer->step - 1) * trainer->batch + first + i;
         Random random = random_stream(trainer->seed, number);
         shard->labels[i] = (uint32_t)(number % shape->classes);
-        size_t length = trainer->examples->draw(trainer->examples->context, shard->labels[i], &random, bases);
+        size_t length = simulate_read(trainer->simulator, shard->labels[i], &random, bases);
         while (length < shape->vocabulary.span)
             bases[length++] = 'N';
         tokenize(&shape->vocabulary, bases, length, reads->tokens + reads->starts[i]);
@@ -155,7 +151,7 @@ static void score_shard(const float *probabilities, size_t classes, Shard *shard
 static void run_shard(void *context, size_t index, int worker_index) {
     const Trainer *trainer = context;
     const Network *network = trainer->network;
-    Worker *worker = &trainer->workers[worker_index];
+    TrainingWorker *worker = &trainer->workers[worker_index];
     Shard *shard = &trainer->shards[index];
     const Head head = head_from_row(&trainer->head, index * trainer->shard_reads);
     draw_reads(trainer, index * trainer->shard_reads, worker->bases, shard);
@@ -195,7 +191,7 @@ static void update_encoder(const Trainer *trainer, size_t slice, float *gradient
 }
 
 static size_t layer_blocks(const Layer *layer) {
-    return layer->outputs ? pieces(layer->inputs + 1, block_rows(layer->outputs)) : 0;
+    return layer->outputs ? pieces_of(layer->inputs + 1, block_rows(layer->outputs)) : 0;
 }
 
 static void update_head(const Trainer *trainer, size_t block, float *gradient) {
@@ -213,8 +209,8 @@ static void update_head(const Trainer *trainer, size_t block, float *gradient) {
 /* The tasks are the parts of the embedding, then the slices of the encoder, then the blocks of the head. */
 static void run_update(void *context, size_t task, int worker_index) {
     const Trainer *trainer = context;
-    Worker *worker = &trainer->workers[worker_index];
-    const size_t parts = trainer->worker_count, slices = pieces(trainer->encoder_parameters, SLICE);
+    TrainingWorker *worker = &trainer->workers[worker_index];
+    const size_t parts = trainer->worker_count, slices = pieces_of(trainer->encoder_parameters, SLICE);
     if (task < parts)
         update_embedding(trainer, task, &worker->embedding_adam);
     else if (task < parts + slices)
@@ -234,14 +230,14 @@ void trainer_step(Trainer *trainer, uint64_t seed, long step, double rate, doubl
     run_batch(trainer, seed, step, true);
     trainer->rate = rate;
     trainer->embedding_rate = embedding_rate;
-    size_t tasks = trainer->worker_count + pieces(trainer->encoder_parameters, SLICE);
+    size_t tasks = trainer->worker_count + pieces_of(trainer->encoder_parameters, SLICE);
     for (size_t i = LAYER_DENSE_1; i < LAYER_COUNT; i++)
         tasks += layer_blocks(&trainer->network->layers[i]);
     parallel_for(trainer->pool, tasks, run_update, trainer);
 }
 
 Score trainer_evaluate(Trainer *trainer, uint64_t seed, size_t reads) {
-    const size_t batches = pieces(reads, trainer->batch);
+    const size_t batches = pieces_of(reads, trainer->batch);
     for (size_t i = 1; i <= batches; i++)
         run_batch(trainer, seed, (long)i, false);
     Score score = {0};

@@ -3,7 +3,7 @@
 #ifndef DIADEM_LSTMATTN_TRAINER_H
 #define DIADEM_LSTMATTN_TRAINER_H
 
-#include "lib/readnet/examples.h"
+#include "lib/dna/simulator.h"
 #include "lib/readnet/network.h"
 
 /* What Adam remembers. */
@@ -22,8 +22,8 @@ typedef struct Trainer Trainer;
 /* The memory that trainer_create takes. */
 size_t trainer_bytes(const NetworkShape *shape, size_t batch, int threads);
 
-/* Borrows its arguments. */
-Trainer *trainer_create(Network *network, const Examples *examples, size_t batch, Pool *pool);
+/* Borrows its arguments. The simulator has a label for each class, and reads of at most the shape's window. */
+Trainer *trainer_create(Network *network, const Simulator *simulator, size_t batch, Pool *pool);
 void trainer_free(Trainer *trainer);
 
 const Moments *trainer_moments(const Trainer *trainer);

@@ -57,10 +57,10 @@ ALWAYS_INLINE void count_mismatches(Segment *segment, const Window *window, cons
     }
 }
 
-VECTORISED(align,
-           (const Window *window, const BaseBlock *genomes, Diagonal diagonal, unsigned from, unsigned to,
-            Segment *segment),
-           (window, genomes, diagonal, from, to, segment)) {
+KERNEL(window_align,
+       (const Window *window, const BaseBlock *genomes, Diagonal diagonal, unsigned from, unsigned to,
+        Segment *segment),
+       (window, genomes, diagonal, from, to, segment)) {
     BaseBlock changes[WINDOW_BLOCKS] = {0};
     /* The running sum's lowest point and its greatest rise since are kept with their places in the low bits, so that
      * min and max track them without branches. */
@@ -84,9 +84,4 @@ VECTORISED(align,
                          .score = best / (PLACES * PLACES)};
     if (segment->score >= SEGMENT_MIN_SCORE)
         count_mismatches(segment, window, changes);
-}
-
-void window_align(const Window *window, const BaseBlock *genomes, Diagonal diagonal, unsigned from, unsigned to,
-                  Segment *segment) {
-    align(window, genomes, diagonal, from, to, segment);
 }

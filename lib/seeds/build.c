@@ -1,84 +1,71 @@
 #include "lib/seeds/build.h"
 
-#include <stdlib.h>
-
 #include "lib/seeds/calibrate.h"
+#include "lib/seeds/load.h"
 #include "lib/seeds/plan.h"
-#include "lib/taxa/reference.h"
 
-/* Set aside from --max-memory for the header, the taxonomy and a network. */
+/* Set aside from --max-memory for the header and the taxonomy. */
 enum { RESERVED_BYTES = 1 << 20, RESERVED_PER_LABEL = 1 << 10 };
 
-static int list_genomes(const BuildJob *job, Reference *reference, Taxonomy *taxonomy, Error *error) {
-    if (job->reference && reference_read(reference, job->reference, taxonomy, error) < 0)
+/* The new model takes over the old one's taxonomy, and copies its genomes. */
+static int start_model(SeedModel *model, SeedModel *old, const SeedBuildOptions *options, Error *error) {
+    if (options->old_model && seed_model_open(old, options->old_model, error) < 0)
         return -1;
-    for (size_t i = 0; i < job->hosts.count; i++)
-        if (reference_add_host(reference, job->hosts.items[i], taxonomy, error) < 0)
+    model->taxonomy = old->taxonomy ? old->taxonomy : taxonomy_create();
+    old->taxonomy = NULL;
+    model->max_bytes = options->max_bytes ? options->max_bytes : old->max_bytes;
+    const Genomes *kept = &old->genomes;
+    for (size_t i = 0; i < kept->count; i++)
+        genomes_append(&model->genomes, kept->blocks + kept->starts[i] / BLOCK_BASES, genomes_length(kept, i),
+                       kept->labels[i]);
+    return 0;
+}
+
+static int list_genomes(const SeedBuildOptions *options, Reference *reference, Taxonomy *taxonomy, Error *error) {
+    if (options->reference && reference_read(reference, options->reference, taxonomy, error) < 0)
+        return -1;
+    for (size_t i = 0; i < options->hosts.count; i++)
+        if (reference_add_host(reference, options->hosts.items[i], taxonomy, error) < 0)
             return -1;
     return 0;
 }
 
-static int read_genomes(SeedModel *model, const Genomes *old, const Reference *reference, const Call *call, Pool *pool,
-                        Error *error) {
-    uint64_t *lengths = allocate(reference->count, sizeof *lengths);
-    Progress progress = progress_start(call, "genomes");
-    int status =
-        genomes_read(&model->genomes, old, reference->genomes, reference->count, lengths, pool, &progress, error);
-    progress_end(&progress);
-    for (size_t i = 0; i < reference->count; i++)
-        taxonomy_count_genome(model->taxonomy, reference->genomes[i].label, lengths[i]);
-    free(lengths);
-    return status;
-}
-
-static int build_seeds(SeedModel *model, const SeedModel *old, const Reference *reference, const Call *call, Pool *pool,
-                       Error *error) {
-    const Genomes old_genomes = old ? old->genomes : (Genomes){0};
-    if (read_genomes(model, &old_genomes, reference, call, pool, error) < 0)
-        return -1;
+static int index_genomes(SeedModel *model, const SeedModel *old, const Progress *progress, Pool *pool, Error *error) {
     MemoryLimit limit = {model->max_bytes, RESERVED_BYTES + RESERVED_PER_LABEL * model->taxonomy->label_count};
-    bool can_thicken = old && old->table.pattern.keep < SEED_KEEP_ALL && model->max_bytes > old->max_bytes;
-    const SeedTable *old_table = old && !can_thicken ? &old->table : NULL;
-    if (seed_table_build(&model->table, &model->genomes, old_table, old_genomes.count, limit, pool, error) < 0)
+    bool can_thicken = old->table.pattern.keep < SEED_KEEP_ALL && model->max_bytes > old->max_bytes;
+    const SeedTable *old_table = old->file && !can_thicken ? &old->table : NULL;
+    if (seed_table_build(&model->table, &model->genomes, old_table, old->genomes.count, limit, pool, error) < 0)
         return -1;
     if (model->table.pattern.keep < SEED_KEEP_ALL)
-        cli_note(call, "%.0f%% of the seeds are kept, to stay within --max-memory",
-                 100.0 * model->table.pattern.keep / SEED_KEEP_ALL);
+        progress_note(progress, "%.0f%% of the seeds are kept, to stay within --max-memory",
+                      100.0 * model->table.pattern.keep / SEED_KEEP_ALL);
     return 0;
 }
 
-static int finish_model(const BuildJob *job, SeedModel *model, Output *output, Pool *pool, Error *error) {
-    ModelWriter *writer = model_writer_create("reads");
-    const Adviser *adviser = NULL;
-    int status = job->add_network ? job->add_network(job->context, model, pool, writer, &adviser, error) : 0;
-    if (status == 0) {
-        calibrate(model, adviser, pool);
-        seed_model_save(model, writer);
-        status = model_writer_write(writer, output, error) < 0 ? -1 : output_commit(output, error);
-    }
-    model_writer_free(writer);
-    return status;
-}
-
-int build_model(const BuildJob *job, const Call *call, Error *error) {
-    SeedModel model = {.taxonomy = job->old ? job->old->taxonomy : taxonomy_create(), .max_bytes = job->max_bytes};
-    if (job->old) {
-        job->old->taxonomy = NULL;
-        model.max_bytes = job->max_bytes ? job->max_bytes : job->old->max_bytes;
-    }
+int seeds_build(const SeedBuildOptions *options, SeedModelSize *size, Error *error) {
+    SeedModel old = {0}, model = {0};
     Reference reference = {0};
     Output *output = NULL;
-    Pool *pool = pool_create(call->threads);
-    bool failed = list_genomes(job, &reference, model.taxonomy, error) < 0 ||
-                  !(output = output_open_as(call->output, false, error)) ||
-                  build_seeds(&model, job->old, &reference, call, pool, error) < 0 ||
-                  finish_model(job, &model, output, pool, error) < 0;
-    if (!failed)
-        cli_done(call, "%zu labels, %zu genomes, %zu seeds", model.taxonomy->label_count, model.genomes.count,
-                 model.table.entry_count);
+    Pool *pool = pool_create(options->threads);
+    int status = -1;
+    if (start_model(&model, &old, options, error) < 0)
+        goto done;
+    if (list_genomes(options, &reference, model.taxonomy, error) < 0)
+        goto done;
+    if (!(output = output_open_as(options->output, false, error)))
+        goto done;
+    if (genomes_load(&model.genomes, &reference, model.taxonomy, pool, &options->progress, error) < 0)
+        goto done;
+    if (index_genomes(&model, &old, &options->progress, pool, error) < 0)
+        goto done;
+    calibrate(&model, pool);
+    *size = (SeedModelSize){model.taxonomy->label_count, model.genomes.count, model.table.entry_count};
+    status = seed_model_save(&model, output, error);
+done:
     output_free(output);
     pool_free(pool);
     reference_free(&reference);
     seed_model_free(&model);
-    return failed ? -1 : 0;
+    seed_model_free(&old);
+    return status;
 }

@@ -1,31 +1,24 @@
-/* What `diadem train`, `diadem add` and `diadem seeds build` share: from a list of genomes to a model's file. */
+/* From a list of genomes to the file of a model of seeds: load, index, calibrate. */
 #ifndef DIADEM_SEEDS_BUILD_H
 #define DIADEM_SEEDS_BUILD_H
 
-#include "lib/seeds/adviser.h"
-#include "lib/seeds/model.h"
+#include "lib/base/names.h"
+#include "lib/base/progress.h"
 
 typedef struct {
     const char *reference; /* a table or a folder; may be NULL if there is an old model and a host */
     TextList hosts;
-    size_t max_bytes; /* 0 for the old model's limit, or none */
-    SeedModel *old;   /* to add to, or NULL. It gives up its taxonomy. */
+    const char *old_model; /* to add to, or NULL */
+    size_t max_bytes;      /* 0 for the old model's limit, or none */
+    const char *output;
+    int threads;
+    Progress progress;
+} SeedBuildOptions;
 
-    /* Optional. Once the seeds are built, it adds a network to the writer and sets *adviser, which it may leave NULL.
-     */
-    void *context;
-    int (*add_network)(void *context, const SeedModel *model, Pool *pool, ModelWriter *writer, const Adviser **adviser,
-                       Error *error);
-} BuildJob;
+typedef struct {
+    size_t labels, genomes, seeds;
+} SeedModelSize;
 
-// clang-format off
-#define BUILD_OPTIONS(job)                                                                                             \
-    {"host", 0, "GENOME", "a host's genome: its reads are called host, never a microbe (may be repeated)",             \
-     .list = &(job).hosts},                                                                                            \
-    {"max-memory", 0, "SIZE", "thin the seeds until the model fits in this, such as 8G", .bytes = &(job).max_bytes}
-// clang-format on
-
-/* Builds and calibrates a model, and writes it to call->output. */
-MUST_CHECK int build_model(const BuildJob *job, const Call *call, Error *error);
+MUST_CHECK int seeds_build(const SeedBuildOptions *options, SeedModelSize *size, Error *error);
 
 #endif

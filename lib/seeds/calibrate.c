@@ -5,40 +5,40 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "lib/seeds/trials.h"
+#include "lib/seeds/leave_out.h"
 
 enum { NEWTON_STEPS = 12 };
 
 /* The sample that confidences are calibrated for, as shares of its reads. */
-static const double SCENE_SHARES[SCENE_COUNT] = {
-    [SCENE_STRAIN] = 0.60, [SCENE_NEW_SPECIES] = 0.055, [SCENE_NEW_GENUS] = 0.295, [SCENE_NEW_HIGHER] = 0.05};
+static const double NOVELTY_SHARES[NOVELTY_COUNT] = {
+    [NEW_STRAIN] = 0.60, [NEW_SPECIES] = 0.055, [NEW_GENUS] = 0.295, [NEW_HIGHER] = 0.05};
 /* The defaults are worth this many genera with two species or more. */
 static const double DEFAULT_GENERA = 20;
-/* The network adds one weight to a question, which few genera suffice to fit. */
-static const double NETWORK_GENERA = 2;
-/* The pull towards the defaults within a fit: enough to keep weights finite where the trials separate perfectly. */
+/* The pull towards the defaults within a fit: enough to keep weights finite where the observations separate perfectly.
+ */
 static const double RIDGE = 1e-5;
-/* No step changes the trials' log odds by more than about this, which keeps Newton's method from overshooting. */
+/* No step changes the observations' log odds by more than about this, which keeps Newton's method from overshooting. */
 static const double LONGEST_STEP = 2;
 
 typedef struct {
     double gradient[FEATURE_COUNT];
     double curvature[FEATURE_COUNT][FEATURE_COUNT]; /* the lower triangle */
     double weight;
-} Slope;
+} LossDerivatives;
 
-static void add_trial(Slope *slope, const Trial *trial, const float *weights, double importance) {
-    double p = confidence_answer(weights, trial->features);
+static void add_observation(LossDerivatives *slope, const Observation *observed, const float *weights,
+                            double importance) {
+    double p = confidence_answer(weights, observed->features);
     slope->weight += importance * p * (1 - p);
     for (int i = 0; i < FEATURE_COUNT; i++) {
-        slope->gradient[i] += importance * (trial->answer - p) * trial->features[i];
+        slope->gradient[i] += importance * (observed->answer - p) * observed->features[i];
         for (int j = 0; j <= i; j++)
-            slope->curvature[i][j] += importance * p * (1 - p) * trial->features[i] * trial->features[j];
+            slope->curvature[i][j] += importance * p * (1 - p) * observed->features[i] * observed->features[j];
     }
 }
 
 /* Solves curvature * step = gradient by Cholesky's method, for the used features; the others get a step of 0. */
-static void solve(const Slope *slope, const bool *used, double *step) {
+static void solve(const LossDerivatives *slope, const bool *used, double *step) {
     double factor[FEATURE_COUNT][FEATURE_COUNT] = {0};
     for (int i = 0; i < FEATURE_COUNT; i++) {
         step[i] = used[i] ? slope->gradient[i] : 0;
@@ -57,17 +57,19 @@ static void solve(const Slope *slope, const bool *used, double *step) {
     }
 }
 
-/* Logistic regression on a question's trials, or only on those that were advised, starting from `weights`. */
-static void fit(const Trials *trials, Question question, bool advised_only, bool with_network, float *weights) {
-    const float *defaults = DEFAULT_WEIGHTS.of[question];
+/* Logistic regression on a question's observations, starting from `weights`. */
+static void fit(const Observations *observations, Question question, float *weights) {
+    const float *defaults = DEFAULT_CALIBRATION.weights[question];
     bool used[FEATURE_COUNT];
     for (int f = 0; f < FEATURE_COUNT; f++)
-        used[f] = f == FEATURE_NETWORK ? with_network : defaults[f] != 0;
+        used[f] = defaults[f] != 0;
     for (int round = 0; round < NEWTON_STEPS; round++) {
-        Slope slope = {.weight = RIDGE};
-        for (const Trial *trial = trials->items; trial < trials->items + trials->count; trial++)
-            if (trial->question == question && (trial->advised || !advised_only))
-                add_trial(&slope, trial, weights, SCENE_SHARES[trial->scene] / (double)trials->reads[trial->scene]);
+        LossDerivatives slope = {.weight = RIDGE};
+        for (const Observation *observed = observations->items; observed < observations->items + observations->count;
+             observed++)
+            if (observed->question == question)
+                add_observation(&slope, observed, weights,
+                                NOVELTY_SHARES[observed->novelty] / (double)observations->reads[observed->novelty]);
         for (int f = 0; f < FEATURE_COUNT; f++) {
             slope.gradient[f] += RIDGE * (defaults[f] - weights[f]);
             slope.curvature[f][f] += RIDGE;
@@ -85,14 +87,15 @@ static void fit(const Trials *trials, Question question, bool advised_only, bool
 }
 
 /* How many genera gave the rarer answer to a question. */
-static double genera_behind(const Taxonomy *taxonomy, const Trials *trials, Question question) {
+static double genera_behind(const Taxonomy *taxonomy, const Observations *observations, Question question) {
     bool(*seen)[2] = allocate(taxonomy->taxon_count, sizeof *seen);
     size_t genera[2] = {0};
-    for (const Trial *trial = trials->items; trial < trials->items + trials->count; trial++) {
-        if (trial->question != question || seen[trial->source][trial->answer])
+    for (const Observation *observed = observations->items; observed < observations->items + observations->count;
+         observed++) {
+        if (observed->question != question || seen[observed->source][observed->answer])
             continue;
-        seen[trial->source][trial->answer] = true;
-        genera[trial->answer]++;
+        seen[observed->source][observed->answer] = true;
+        genera[observed->answer]++;
     }
     free(seen);
     return (double)min_size(genera[false], genera[true]);
@@ -100,43 +103,26 @@ static double genera_behind(const Taxonomy *taxonomy, const Trials *trials, Ques
 
 typedef struct {
     SeedModel *model;
-    Trials trials;
-    bool with_network;
-} Work;
+    Observations observations;
+} CalibrationFit;
 
 static void calibrate_question(void *context, size_t item, int worker) {
     (void)worker;
-    const Work *work = context;
+    const CalibrationFit *work = context;
     Question question = (Question)item;
-    const float *defaults = DEFAULT_WEIGHTS.of[question];
-    float alone[FEATURE_COUNT], unadvised[FEATURE_COUNT] = {0}, advised[FEATURE_COUNT] = {0};
-    memcpy(alone, defaults, sizeof alone);
-    fit(&work->trials, question, false, false, alone);
-    if (work->with_network) { /* what the network changes is the difference of two fits to the same trials */
-        memcpy(unadvised, alone, sizeof alone);
-        fit(&work->trials, question, true, false, unadvised);
-        memcpy(advised, unadvised, sizeof alone);
-        fit(&work->trials, question, true, true, advised);
-    }
-
-    /* Without relatives among the trials every question looks easier than it is, so all three count those. */
-    double relatives = genera_behind(work->model->taxonomy, &work->trials, QUESTION_GENUS);
-    double others = fmax(genera_behind(work->model->taxonomy, &work->trials, question) - 1, 0);
-    double trust = relatives / (relatives + DEFAULT_GENERA), network_trust = others / (others + NETWORK_GENERA);
-    /* Leaving a species out hands its probability to its sisters, which can make the network's assent look like a bad
-     * sign. It then has nothing to say on this question. */
-    if (advised[FEATURE_NETWORK] <= 0)
-        network_trust = 0;
-    Calibration *calibration = &work->model->calibration;
-    for (int f = 0; f < FEATURE_COUNT; f++) {
-        double weight = defaults[f] + trust * (alone[f] - defaults[f]);
-        calibration->seeds_alone.of[question][f] = (float)weight;
-        calibration->with_network.of[question][f] = (float)(weight + network_trust * (advised[f] - unadvised[f]));
-    }
+    const float *defaults = DEFAULT_CALIBRATION.weights[question];
+    float fitted[FEATURE_COUNT];
+    memcpy(fitted, defaults, sizeof fitted);
+    fit(&work->observations, question, fitted);
+    /* Without relatives among the observations every question looks easier than it is, so all three count those. */
+    double relatives = genera_behind(work->model->taxonomy, &work->observations, QUESTION_GENUS);
+    double trust = relatives / (relatives + DEFAULT_GENERA);
+    for (int f = 0; f < FEATURE_COUNT; f++)
+        work->model->calibration.weights[question][f] = (float)(defaults[f] + trust * (fitted[f] - defaults[f]));
 }
 
-void calibrate(SeedModel *model, const Adviser *adviser, Pool *pool) {
-    Work work = {model, trials_run(model, adviser, pool), adviser != NULL};
+void calibrate(SeedModel *model, Pool *pool) {
+    CalibrationFit work = {model, leave_out_observe(model, pool)};
     parallel_for(pool, QUESTION_COUNT, calibrate_question, &work);
-    free(work.trials.items);
+    free(work.observations.items);
 }

@@ -5,13 +5,12 @@
 /* A tie is never better than a coin toss, whatever the weights say. */
 static const float TIE_CONFIDENCE = 0.45F;
 static const float CERTAIN = 1 - 0.5F / CONFIDENCE_STEPS;
-static const float DOUBT_FROM = 0.2F, DOUBT_TO = 0.8F;
 /* Reads that pile up on one locus get one fingerprint, or two. */
 enum { LOCUS_BASES = 512 };
 
 /* Fitted to the benchmark's reference, with species and genera left out in turn, and to reads of other genomes: strains
  * of its species, other species of its genera, some 200 other genera, and eukaryotes. */
-const Weights DEFAULT_WEIGHTS = {{
+const Calibration DEFAULT_CALIBRATION = {{
     [QUESTION_KNOWN] = {[FEATURE_CONSTANT] = -3.18F,
                         [FEATURE_DIVERGENCE] = -3.39F,
                         [FEATURE_CONSERVATION] = -2.77F,
@@ -58,34 +57,22 @@ static Question last_question(Rank rank) {
     return rank < RANK_GENUS ? QUESTION_HIGHER : QUESTION_GENUS;
 }
 
-static float step_confidence(const Weights *weights, const Step *step, Rank rank) {
-    float confidence = confidence_answer(weights->of[QUESTION_KNOWN], step->features);
+static float step_confidence(const Calibration *calibration, const Step *step, Rank rank) {
+    float confidence = confidence_answer(calibration->weights[QUESTION_KNOWN], step->features);
     if (last_question(rank) != QUESTION_KNOWN)
-        confidence += (1 - confidence) * confidence_answer(weights->of[last_question(rank)], step->features);
+        confidence += (1 - confidence) * confidence_answer(calibration->weights[last_question(rank)], step->features);
     return step->tied && confidence > TIE_CONFIDENCE ? TIE_CONFIDENCE : confidence;
 }
 
-ReadCall confidence_call(const Taxonomy *taxonomy, const Weights *weights, const Evidence *evidence) {
+ReadCall confidence_call(const Taxonomy *taxonomy, const Calibration *calibration, const Evidence *evidence) {
     if (evidence->step_count == 0)
         return (ReadCall){0};
     ReadCall call = {.taxon = evidence->steps[0].taxon, .seed = evidence->place / LOCUS_BASES + 1};
     float below = 0;
     for (const Step *step = evidence->steps; step < evidence->steps + evidence->step_count; step++) {
         Rank rank = taxonomy->taxa[step->taxon].rank;
-        float confidence = below < CERTAIN ? step_confidence(weights, step, rank) : below;
+        float confidence = below < CERTAIN ? step_confidence(calibration, step, rank) : below;
         call.confidence[rank] = below = confidence > below ? confidence : below;
     }
     return call;
-}
-
-bool call_is_doubtful(const Taxonomy *taxonomy, const Weights *advised, const Evidence *evidence,
-                      const ReadCall *call) {
-    for (size_t s = 0; s < evidence->step_count; s++) {
-        Rank rank = taxonomy->taxa[evidence->steps[s].taxon].rank;
-        bool heeded = advised->of[last_question(rank)][FEATURE_NETWORK] != 0 && (s == 0 || rank >= RANK_GENUS);
-        if (heeded && !evidence->steps[s].tied && call->confidence[rank] > DOUBT_FROM &&
-            call->confidence[rank] < DOUBT_TO)
-            return true;
-    }
-    return false;
 }

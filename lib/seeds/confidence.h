@@ -13,22 +13,15 @@ typedef enum {
 } Question;
 
 typedef struct {
-    float of[QUESTION_COUNT][FEATURE_COUNT];
-} Weights;
-
-typedef struct {
-    Weights seeds_alone, with_network;
+    float weights[QUESTION_COUNT][FEATURE_COUNT];
 } Calibration;
 
 /* For a reference that is too small to fit its own. A feature whose weight here is 0 is not used for that question. */
-extern const Weights DEFAULT_WEIGHTS;
+extern const Calibration DEFAULT_CALIBRATION;
 
 float confidence_answer(const float weights[FEATURE_COUNT], const float features[FEATURE_COUNT]);
 
 /* The best label, with a confidence at each of its ranks. Settle it before writing it. */
-ReadCall confidence_call(const Taxonomy *taxonomy, const Weights *weights, const Evidence *evidence);
-
-/* Whether the network, under the `advised` weights, could decide the call's species or genus. */
-bool call_is_doubtful(const Taxonomy *taxonomy, const Weights *advised, const Evidence *evidence, const ReadCall *call);
+ReadCall confidence_call(const Taxonomy *taxonomy, const Calibration *calibration, const Evidence *evidence);
 
 #endif

@@ -13,8 +13,6 @@ static const float LONGEST_PAIR = 500;
 /* Added to an alignment's length, so that rates from a short one are not extreme. */
 static const float RATE_PADDING = 8;
 static const float TYPICAL_PAIR = 300;
-/* Bounds the network's log odds to about 7 either way. */
-static const float LEAST_PROBABILITY = 1e-3F;
 
 static const Match *best_match(const Taxonomy *taxonomy, const Match *matches, size_t count) {
     const Match *best = matches, *host = NULL;
@@ -104,21 +102,5 @@ void evidence_gather(const Taxonomy *taxonomy, const Match *matches, size_t coun
         features[FEATURE_HEIGHT] = rank < RANK_FAMILY ? (float)(RANK_FAMILY - rank) : 0;
         step->tied = rivals[s] >= score;
         memcpy(step->features, features, sizeof features);
-    }
-}
-
-void evidence_add_network(const Taxonomy *taxonomy, const float *probabilities, size_t count, int left_out,
-                          Evidence *evidence) {
-    float meeting[RANK_COUNT + 1] = {0}, total = 1e-30F, inside = 0;
-    for (size_t label = 0; label < count; label++) {
-        if (left_out >= 0 && taxon_within(taxonomy, taxonomy->labels[label].taxon, left_out))
-            continue;
-        meeting[meeting_step(taxonomy, evidence, label)] += probabilities[label];
-        total += probabilities[label];
-    }
-    for (size_t s = 0; s < evidence->step_count; s++) {
-        inside += meeting[s] / total;
-        evidence->steps[s].features[FEATURE_NETWORK] =
-            logf((inside + LEAST_PROBABILITY) / (1 - inside + LEAST_PROBABILITY));
     }
 }

@@ -21,8 +21,7 @@ typedef enum {
     FEATURE_LOG_LEAD,
     FEATURE_HEIGHT, /* ranks above family */
     FEATURE_LOG_STRICT_SCORE,
-    FEATURE_PURITY,  /* the strict score's share: another strain differs in patches, another species all along */
-    FEATURE_NETWORK, /* the network's log odds for the taxon, or 0 */
+    FEATURE_PURITY, /* the strict score's share: another strain differs in patches, another species all along */
     FEATURE_COUNT
 } Feature;
 
@@ -41,10 +40,5 @@ typedef struct {
 
 /* `bases` is the length of the read, or of both mates. */
 void evidence_gather(const Taxonomy *taxonomy, const Match *matches, size_t count, size_t bases, Evidence *evidence);
-
-/* Sets FEATURE_NETWORK from the probabilities of the first `count` labels, as if there were none in the clade
- * `left_out`, which may be -1. */
-void evidence_add_network(const Taxonomy *taxonomy, const float *probabilities, size_t count, int left_out,
-                          Evidence *evidence);
 
 #endif

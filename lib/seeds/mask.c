@@ -38,7 +38,7 @@ ALWAYS_INLINE unsigned repeat_period(BaseBlock block) {
     return 0;
 }
 
-VECTORISED(scan_complexity, (const BaseBlock *blocks, size_t length, uint64_t *usable), (blocks, length, usable)) {
+KERNEL(mask_low_complexity, (const BaseBlock *blocks, size_t length, uint64_t *usable), (blocks, length, usable)) {
     for (size_t start = 0; start + REPEAT_WINDOW <= length; start += SCAN_STEP) {
         BaseBlock block = bases_at(blocks, start);
         unsigned period = repeat_period(block);
@@ -48,10 +48,6 @@ VECTORISED(scan_complexity, (const BaseBlock *blocks, size_t length, uint64_t *u
         else if (period)
             clear_range(usable, start, min_size(start + REPEAT_WINDOW + period, length));
     }
-}
-
-void mask_low_complexity(const BaseBlock *blocks, size_t length, uint64_t *usable) {
-    scan_complexity(blocks, length, usable);
 }
 
 static const char *const ADAPTERS[] = {

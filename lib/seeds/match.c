@@ -11,7 +11,6 @@ enum {
     MAX_CANDIDATES = 512,
     RECENT_BITS = 10,
     LONG_SCORE = 72,
-
 };
 
 typedef struct {
@@ -37,38 +36,46 @@ typedef struct {
     size_t spilled_count;
     Candidate candidates[MAX_CANDIDATES];
     size_t candidate_count;
-} Search;
+} WindowSearch;
 
-struct Matcher {
-    SeedTable table;
+typedef struct {
+    _Alignas(CACHE_LINE_BYTES) SeedTable table;
     Genomes genomes;
-    Search searches[WINDOWS_AT_ONCE];
+    WindowSearch searches[WINDOWS_AT_ONCE];
     uint16_t recent[1 << RECENT_BITS]; /* by a diagonal's hash, the candidate that may have it; never cleared */
     Match *matches;
     uint32_t *match_of_label; /* valid only if that match has the label; never cleared */
     size_t match_count;
+} Matcher;
+
+struct Matchers {
+    size_t count;
+    Matcher of[];
 };
 
-Matcher *matcher_create(const SeedTable *table, const Genomes *genomes, size_t label_count) {
-    Matcher *matcher = allocate(1, sizeof *matcher);
-    matcher->table = *table;
-    matcher->genomes = *genomes;
-    matcher->matches = allocate(label_count, sizeof *matcher->matches);
-    matcher->match_of_label = allocate(label_count, sizeof *matcher->match_of_label);
-    return matcher;
+Matchers *matchers_create(const SeedTable *table, const Genomes *genomes, size_t label_count, const Pool *pool) {
+    Matchers *matchers = allocate_large(1, sizeof(Matchers) + (size_t)pool_size(pool) * sizeof(Matcher));
+    matchers->count = (size_t)pool_size(pool);
+    for (Matcher *matcher = matchers->of; matcher < matchers->of + matchers->count; matcher++) {
+        matcher->table = *table;
+        matcher->genomes = *genomes;
+        matcher->matches = allocate(label_count, sizeof *matcher->matches);
+        matcher->match_of_label = allocate(label_count, sizeof *matcher->match_of_label);
+    }
+    return matchers;
 }
 
-void matcher_free(Matcher *matcher) {
-    if (!matcher)
-        return;
-    free(matcher->matches);
-    free(matcher->match_of_label);
-    free(matcher);
+void matchers_free(Matchers *matchers) {
+    for (size_t i = 0; i < matchers->count; i++) {
+        free(matchers->of[i].matches);
+        free(matchers->of[i].match_of_label);
+    }
+    free(matchers);
 }
 
 /* Lists a window's seeds, and starts to fetch their lines. An unknown letter reads as some base: at worst that leads to
  * an alignment, where it counts for nothing. */
-ALWAYS_INLINE void list_probes(const SeedTable table, Search *search) {
+ALWAYS_INLINE void list_probes(const SeedTable table, WindowSearch *search) {
     const Window *window = &search->window;
     const SeedPattern pattern = table.pattern;
     size_t count = 0;
@@ -89,7 +96,8 @@ ALWAYS_INLINE void list_probes(const SeedTable table, Search *search) {
     search->probe_count = count;
 }
 
-ALWAYS_INLINE void add_candidate(Matcher *matcher, Search *search, Probe probe, SeedEntry entry, bool distinctive) {
+ALWAYS_INLINE void add_candidate(Matcher *matcher, WindowSearch *search, Probe probe, SeedEntry entry,
+                                 bool distinctive) {
     uint64_t position = entry_position(entry);
     Diagonal diagonal = {position - probe.start, false};
     if (entry_reversed(entry) != probe.reversed)
@@ -119,7 +127,7 @@ ALWAYS_INLINE bool may_have_spilled(const SeedLine *line, unsigned tag) {
     return (line->more != 0) & (tag >= (unsigned)line->heads[LINE_ENTRIES - 1] >> TAG_SHIFT);
 }
 
-ALWAYS_INLINE void probe_with_spill(Matcher *matcher, Search *search, Probe probe) {
+ALWAYS_INLINE void probe_with_spill(Matcher *matcher, WindowSearch *search, Probe probe) {
     const SeedTable *table = &matcher->table;
     const SeedLine *line = &table->lines[probe.line];
     SeedEntry found[SEED_MAX_LABELS];
@@ -138,7 +146,7 @@ ALWAYS_INLINE void probe_with_spill(Matcher *matcher, Search *search, Probe prob
 }
 
 /* The probes are first sorted, without branches, into those that hit and those that need a second fetch. */
-ALWAYS_INLINE void list_candidates(Matcher *matcher, Search *search) {
+ALWAYS_INLINE void list_candidates(Matcher *matcher, WindowSearch *search) {
     const SeedTable table = matcher->table;
     const Probe *probes = search->probes;
     uint16_t hits[WINDOW_BASES], *spilled = search->spilled;
@@ -166,13 +174,13 @@ VECTORISED(find_candidates, (Matcher * matcher, size_t windows), (matcher, windo
         list_probes(matcher->table, &matcher->searches[w]);
     for (size_t w = 0; w < windows; w++)
         list_candidates(matcher, &matcher->searches[w]);
-    for (Search *search = matcher->searches; search < matcher->searches + windows; search++)
+    for (WindowSearch *search = matcher->searches; search < matcher->searches + windows; search++)
         for (size_t i = 0; i < search->spilled_count; i++)
             probe_with_spill(matcher, search, search->probes[search->spilled[i]]);
 }
 
 /* Aligns the candidates, and lists the good ones by label, each label's best first. Returns how many. */
-static size_t align_candidates(const Genomes *genomes, Search *search, const Candidate **order) {
+static size_t align_candidates(const Genomes *genomes, WindowSearch *search, const Candidate **order) {
     size_t count = 0;
     for (Candidate *next = search->candidates; next < search->candidates + search->candidate_count; next++) {
         window_align(&search->window, genomes->blocks, next->diagonal, 0, search->window.length, &next->segment);
@@ -235,7 +243,7 @@ static bool mask_repeats(Window *window, const Candidate **order, size_t count) 
     return memcmp(before.known, window->known, sizeof before.known) != 0;
 }
 
-static void vote(Matcher *matcher, Search *search) {
+static void vote(Matcher *matcher, WindowSearch *search) {
     const Candidate *order[MAX_CANDIDATES];
     size_t count = align_candidates(&matcher->genomes, search, order);
     if (mask_repeats(&search->window, order, count))
@@ -257,7 +265,8 @@ static void search_windows(Matcher *matcher, size_t windows) {
         vote(matcher, &matcher->searches[w]);
 }
 
-size_t matcher_run(Matcher *matcher, const ReadPair *pair, Match **matches) {
+size_t match_read(Matchers *matchers, int worker, const ReadPair *pair, Match **matches) {
+    Matcher *matcher = &matchers->of[worker];
     size_t waiting = 0;
     matcher->match_count = 0;
     for (const Sequence *mate = pair->mates; mate < pair->mates + pair->mate_count; mate++) {

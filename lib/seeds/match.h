@@ -14,14 +14,15 @@ typedef struct {
     int64_t score, strict_score, mismatches, wobble_mismatches, transversions, gc_gain; /* see Segment */
 } Match;
 
-/* Scratch memory for one thread. It borrows the table and the genomes. */
-typedef struct Matcher Matcher;
+/* Scratch memory for each worker of a pool. It borrows the table and the genomes. */
+typedef struct Matchers Matchers;
 
-Matcher *matcher_create(const SeedTable *table, const Genomes *genomes, size_t label_count);
-void matcher_free(Matcher *matcher);
+Matchers *matchers_create(const SeedTable *table, const Genomes *genomes, size_t label_count, const Pool *pool);
+void matchers_free(Matchers *matchers);
 
-/* Returns how many labels the pair matches. The caller may change *matches, which lasts until the next call. */
-size_t matcher_run(Matcher *matcher, const ReadPair *pair, Match **matches);
+/* Returns how many labels the pair matches. The caller may change *matches, which lasts until the worker's next call.
+ */
+size_t match_read(Matchers *matchers, int worker, const ReadPair *pair, Match **matches);
 
 static inline size_t pair_bases(const ReadPair *pair) {
     return pair->mates[0].length + (pair->mate_count == 2 ? pair->mates[1].length : 0);

@@ -10,9 +10,16 @@ enum {
     BLOCK_WORDS = sizeof(BaseBlock) / sizeof(uint64_t),
 };
 
-static const Shape CALIBRATION_SHAPE = {3, {2, QUESTION_COUNT, FEATURE_COUNT}};
+/* The format has room for two sets of weights, and for one feature more. Only the first set is read. */
+typedef float StoredCalibration[2][QUESTION_COUNT][FEATURE_COUNT + 1];
+#define CALIBRATION_SHAPE SHAPE(2, QUESTION_COUNT, FEATURE_COUNT + 1)
 
-void seed_model_save(const SeedModel *model, ModelWriter *writer) {
+int seed_model_save(const SeedModel *model, Output *output, Error *error) {
+    StoredCalibration stored = {0};
+    for (int set = 0; set < 2; set++)
+        for (int question = 0; question < QUESTION_COUNT; question++)
+            memcpy(stored[set][question], model->calibration.weights[question], sizeof(float[FEATURE_COUNT]));
+    ModelWriter *writer = model_writer_create("reads");
     const Genomes *genomes = &model->genomes;
     const SeedTable *table = &model->table;
     taxonomy_save(model->taxonomy, writer);
@@ -26,33 +33,37 @@ void seed_model_save(const SeedModel *model, ModelWriter *writer) {
                      genomes->blocks);
     model_writer_add(writer, "seeds.genome_starts", TENSOR_U64, SHAPE(genomes->count + 1), genomes->starts);
     model_writer_add(writer, "seeds.genome_labels", TENSOR_U32, SHAPE(genomes->count), genomes->labels);
-    model_writer_add(writer, "seeds.calibration", TENSOR_F32, &CALIBRATION_SHAPE, &model->calibration);
+    model_writer_add(writer, "seeds.calibration", TENSOR_F32, CALIBRATION_SHAPE, stored);
+    int status = model_writer_commit(writer, output, error);
+    model_writer_free(writer);
+    return status;
 }
 
 /* A large tensor that is read at random. Huge pages spare most address translations; they are only asked for, and
  * before the checksum brings the pages in. */
-static const void *random_access_tensor(const ModelFile *file, const char *name, TensorType type, Shape *shape,
-                                        Error *error) {
+static void *random_access_tensor(const ModelFile *file, const char *name, TensorType type, Shape *shape,
+                                  Error *error) {
     const char *data = model_tensor_unverified(file, name, type, shape, error);
     if (!data)
         return NULL;
     size_t into_page = (uintptr_t)data % (size_t)getpagesize();
     madvise((void *)(data - into_page), into_page + shape->size[0] * shape->size[1] * tensor_type_bytes(type),
             MADV_HUGEPAGE);
-    return model_tensor(file, name, type, shape, error);
+    return (void *)model_tensor(file, name, type, shape, error);
 }
 
 static int load_genomes(SeedModel *model, Error *error) {
     Genomes *genomes = &model->genomes;
     Shape *labels = SHAPE(ANY_SIZE), *blocks = SHAPE(ANY_SIZE, BLOCK_WORDS);
-    if (!(genomes->labels = model_tensor(model->file, "seeds.genome_labels", TENSOR_U32, labels, error)))
+    if (!(genomes->labels = (uint32_t *)model_tensor(model->file, "seeds.genome_labels", TENSOR_U32, labels, error)))
         return -1;
     size_t count = genomes->count = labels->size[0];
-    if (!(genomes->starts = model_tensor(model->file, "seeds.genome_starts", TENSOR_U64, SHAPE(count + 1), error)) ||
+    if (!(genomes->starts =
+              (uint64_t *)model_tensor(model->file, "seeds.genome_starts", TENSOR_U64, SHAPE(count + 1), error)) ||
         !(genomes->blocks = random_access_tensor(model->file, "seeds.bases", TENSOR_U64, blocks, error)))
         return -1;
     bool sound = count && genomes->starts[0] == (uint64_t)GENOMES_MARGIN_BLOCKS * BLOCK_BASES &&
-                 genomes_block_count(genomes) == blocks->size[0];
+                 genomes->starts[count] <= GENOMES_MAX_BASES && genomes_block_count(genomes) == blocks->size[0];
     for (size_t i = 0; i < count && sound; i++)
         sound = genomes->starts[i] < genomes->starts[i + 1] && genomes->starts[i + 1] % BLOCK_BASES == 0 &&
                 genomes->labels[i] < model->taxonomy->label_count;
@@ -95,17 +106,15 @@ int seed_model_open(SeedModel *model, const char *path, Error *error) {
     if (!file)
         return -1;
     if (!model_has_tensor(file, "seeds.lines"))
-        return error_set(error, "%s: holds a network but no seeds; `diadem train` makes a model with both",
+        return error_set(error, "%s: holds a network but no seeds; `diadem train` makes a model of seeds",
                          model_path(file));
     if (!(model->taxonomy = taxonomy_load(file, error)) || load_genomes(model, error) < 0 ||
         load_table(model, error) < 0)
         return -1;
-    Shape shape = CALIBRATION_SHAPE;
-    const Calibration *calibration = model_tensor(file, "seeds.calibration", TENSOR_F32, &shape, error);
-    if (!calibration)
-        return -1;
-    model->calibration = *calibration;
-    return 0;
+    const StoredCalibration *stored = model_tensor(file, "seeds.calibration", TENSOR_F32, CALIBRATION_SHAPE, error);
+    for (int question = 0; stored && question < QUESTION_COUNT; question++)
+        memcpy(model->calibration.weights[question], (*stored)[0][question], sizeof(float[FEATURE_COUNT]));
+    return stored ? 0 : -1;
 }
 
 void seed_model_free(SeedModel *model) {

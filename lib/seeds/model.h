@@ -1,4 +1,4 @@
-/* The seed part of a read model, in memory and in its file. docs/reads.md lists the tensors. */
+/* A read model of seeds, in memory and in its file. docs/reads.md lists the tensors. */
 #ifndef DIADEM_SEEDS_MODEL_H
 #define DIADEM_SEEDS_MODEL_H
 
@@ -19,8 +19,8 @@ bool model_lacks_seeds(const char *path);
 /* Maps a model and checks it. Call seed_model_free even after a failure. */
 MUST_CHECK int seed_model_open(SeedModel *model, const char *path, Error *error);
 
-/* Adds the seeds and the taxonomy to a writer, which borrows them. */
-void seed_model_save(const SeedModel *model, ModelWriter *writer);
+/* Writes the model to an uncompressed output, and commits it. */
+MUST_CHECK int seed_model_save(const SeedModel *model, Output *output, Error *error);
 
 void seed_model_free(SeedModel *model);
 

@@ -8,8 +8,10 @@
 #endif
 
 #include "lib/base/threads.h"
-#include "lib/seeds/genomes.h"
+#include "lib/dna/genomes.h"
 #include "lib/seeds/pattern.h"
+
+#define GENOMES_MAX_BASES (UINT64_C(1) << 36) /* the positions that an entry can hold */
 
 enum {
     LINE_ENTRIES = 10,

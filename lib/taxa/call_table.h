@@ -27,8 +27,8 @@ void call_reader_close(CallReader *reader);
 /* Returns 1 and the next call, 0 at the end, or -1. *id is valid until the next one. */
 MUST_CHECK int call_reader_next(CallReader *reader, const char **id, ReadCall *call, Error *error);
 
-/* Passes all the remaining calls to visit, in no fixed order. `worker` is below the pool's size, or equal to it on the
- * calling thread, and no two running visits have the same. */
+/* Passes all the remaining calls to visit, in no fixed order. `worker` is below the pool's size, and no two running
+ * visits have the same. */
 typedef void CallVisitor(void *context, ReadCall *call, int worker);
 MUST_CHECK int call_reader_visit(CallReader *reader, Pool *pool, CallVisitor *visit, void *context, Error *error);
 

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <strings.h>
 
+#include "lib/base/names.h"
+
 const char *const RANK_NAMES[RANK_COUNT + 1] = {"unclassified", "domain",  "phylum", "class", "order", "family",
                                                 "genus",        "species", "strain", "host",  NULL};
 
@@ -14,10 +16,7 @@ const char *const LINEAGE_RANKS[] = {"domain", "phylum",  "class",  "order", "fa
 static const char *const PREFIXES[RANK_COUNT] = {"r__", "d__", "p__", "c__", "o__", "f__", "g__", "s__", "t__", ""};
 
 int rank_find(const char *name) {
-    for (int rank = 0; rank < RANK_COUNT; rank++)
-        if (strcasecmp(name, RANK_NAMES[rank]) == 0)
-            return rank;
-    return -1;
+    return word_index(name, RANK_NAMES);
 }
 
 const char *rank_prefix(Rank rank) {
@@ -35,6 +34,16 @@ int check_cell_name(const char *name, Error *error) {
     return 0;
 }
 
+char name_fold(char letter) {
+    return (char)(letter == '_' ? ' ' : tolower((unsigned char)letter));
+}
+
+bool same_name(const char *a, const char *b) {
+    for (; *a && name_fold(*a) == name_fold(*b); a++)
+        b++;
+    return !*a && !*b;
+}
+
 static char *trimmed(char *text) {
     text += strspn(text, " ");
     for (size_t length = strlen(text); length && text[length - 1] == ' ';)
@@ -43,11 +52,8 @@ static char *trimmed(char *text) {
 }
 
 static bool is_gap(const char *name) {
-    static const char *const gaps[] = {"", "-", "NA", "N/A", "none", "unknown", "unclassified", "unassigned"};
-    for (size_t i = 0; i < COUNT_OF(gaps); i++)
-        if (strcasecmp(name, gaps[i]) == 0)
-            return true;
-    return false;
+    static const char *const gaps[] = {"", "-", "NA", "N/A", "none", "unknown", "unclassified", "unassigned", NULL};
+    return word_index(name, gaps) >= 0;
 }
 
 /* A kingdom stands for the domain where none is given. Below a domain it is skipped, as the root is. */

@@ -2,6 +2,8 @@
 #ifndef DIADEM_LINEAGE_H
 #define DIADEM_LINEAGE_H
 
+#include <stdbool.h>
+
 #include "lib/base/buffer.h"
 
 /* From the top down. The root stands for "unclassified". A host hangs from the root and has nothing below it. */
@@ -30,6 +32,10 @@ int rank_find(const char *name);
 
 /* Refuses a name of a taxon or sample that would not stay text in a table. */
 MUST_CHECK int check_cell_name(const char *name, Error *error);
+
+/* "Escherichia_coli" and "escherichia coli" are one name: they fold to the same letters. */
+char name_fold(char letter);
+bool same_name(const char *a, const char *b);
 
 typedef struct {
     char *names[RANK_COUNT]; /* NULL for a gap */

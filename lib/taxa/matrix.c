@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "lib/base/memory.h"
 
@@ -37,19 +36,14 @@ void matrix_free(Matrix *matrix) {
     *matrix = (Matrix){0};
 }
 
-static bool is_one_of(const char *word, const char *const *words) {
-    while (*words && strcasecmp(word, *words) != 0)
-        words++;
-    return *words;
-}
-
 bool names_a_microbe(const char *taxon) {
-    return !is_one_of(taxon, (const char *const[]){"unclassified", "unassigned", "unmapped", "unknown", "host", NULL});
+    return word_index(taxon, (const char *const[]){"unclassified", "unassigned", "unmapped", "unknown", "host", NULL}) <
+           0;
 }
 
 static bool describes_taxa(const char *heading) {
-    return is_one_of(heading, (const char *const[]){"taxid", "tax_id", "ncbi_tax_id", "taxonomy_id", "taxonomy_lvl",
-                                                    "rank", "lineage", "taxonomy", NULL});
+    return word_index(heading, (const char *const[]){"taxid", "tax_id", "ncbi_tax_id", "taxonomy_id", "taxonomy_lvl",
+                                                     "rank", "lineage", "taxonomy", NULL}) >= 0;
 }
 
 static bool is_number(const char *cell) {
@@ -73,7 +67,7 @@ static int read_header(Matrix *matrix, Table *table, int *samples, Error *error)
 
 static int read_row(Matrix *matrix, const Table *table, const int *samples, Error *error) {
     const char *name = table_cell(table, 0);
-    if (is_one_of(name, (const char *const[]){"total", "totals", "sum", "grand total", NULL}))
+    if (word_index(name, (const char *const[]){"total", "totals", "sum", "grand total", NULL}) >= 0)
         return 0;
     if (!*name)
         return table_error(table, error, "the first cell, the taxon's name, is empty");

@@ -1,11 +1,10 @@
 #include "lib/taxa/metadata.h"
 
-#include <ctype.h>
 #include <stdlib.h>
-#include <strings.h>
 
 #include "lib/base/buffer.h"
 #include "lib/io/table.h"
+#include "lib/taxa/lineage.h"
 
 enum { NO_LEVEL = -1, MAX_SAMPLES_NAMED = 5 };
 
@@ -19,18 +18,12 @@ static int sample_column(const Table *table) {
 
 /* "None" is left out: it is a common name for the untreated group. */
 static bool is_missing(const char *cell) {
-    static const char *const words[] = {"", "NA", "N/A", "#N/A", "NaN", "NULL", "?"};
-    for (size_t i = 0; i < COUNT_OF(words); i++)
-        if (strcasecmp(cell, words[i]) == 0)
-            return true;
-    return false;
+    return word_index(cell, (const char *const[]){"", "NA", "N/A", "#N/A", "NaN", "NULL", "?", NULL}) >= 0;
 }
 
 /* "Healthy", "healthy" and "healthy." are probably one class, mistyped. */
 static bool look_alike(const char *a, const char *b) {
-    for (; *a && *b &&
-           (tolower((unsigned char)*a) == tolower((unsigned char)*b) || (strchr(" _", *a) && strchr(" _", *b)));
-         a++)
+    for (; *a && name_fold(*a) == name_fold(*b); a++)
         b++;
     return !a[strspn(a, ".,;")] && !b[strspn(b, ".,;")];
 }

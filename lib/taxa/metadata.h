@@ -12,7 +12,7 @@ typedef struct {
     int *level_of; /* for each sample */
 } Factor;
 
-/* Fills count factors. The sheet names its samples in the column `sample` or the like, or else in its first. Rows of
+/* Fills count factors. The sheet names its samples in the column `sample` or the like, or else in its first. MlpRows of
  * other samples are ignored; a sample with no row or no value is an error. */
 MUST_CHECK int metadata_read(const char *path, const Names *samples, Factor *factors, size_t count, Error *error);
 void factor_free(Factor *factor);

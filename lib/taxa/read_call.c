@@ -40,8 +40,7 @@ void call_scratch_free(CallScratch *scratch) {
     free(scratch);
 }
 
-ReadCall read_call_decide(CallScratch *scratch, const int *labels, const float *probabilities, size_t count,
-                          double threshold) {
+ReadCall read_call_decide(CallScratch *scratch, const float *probabilities, size_t count, double threshold) {
     const Taxonomy *taxonomy = scratch->taxonomy;
     const Taxon *taxa = taxonomy->taxa;
     Clade *clades = scratch->clades;
@@ -49,7 +48,7 @@ ReadCall read_call_decide(CallScratch *scratch, const int *labels, const float *
     for (size_t i = 0; i < count; i++) {
         if (!(probabilities[i] > NEGLIGIBLE))
             continue;
-        for (int t = taxonomy->labels[labels ? (size_t)labels[i] : i].taxon; t != ROOT_TAXON; t = taxa[t].parent) {
+        for (int t = taxonomy->labels[i].taxon; t != ROOT_TAXON; t = taxa[t].parent) {
             if (clades[t].mass == 0)
                 scratch->touched[touched++] = t;
             clades[t].mass += probabilities[i];

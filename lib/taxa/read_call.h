@@ -31,9 +31,8 @@ typedef struct CallScratch CallScratch;
 CallScratch *call_scratch_create(const Taxonomy *taxonomy);
 void call_scratch_free(CallScratch *scratch);
 
-/* Sums probabilities up the tree, follows the likeliest child down from the root, and settles. probabilities[i] is that
- * of labels[i], or of label i if labels is NULL; they may sum to less than 1. The result has no seed. */
-ReadCall read_call_decide(CallScratch *scratch, const int *labels, const float *probabilities, size_t count,
-                          double threshold);
+/* Sums probabilities up the tree, follows the likeliest child down from the root, and settles. They are those of the
+ * first `count` labels, and may sum to less than 1. The result has no seed. */
+ReadCall read_call_decide(CallScratch *scratch, const float *probabilities, size_t count, double threshold);
 
 #endif

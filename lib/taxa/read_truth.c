@@ -1,6 +1,5 @@
 #include "lib/taxa/read_truth.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 
 #include "lib/io/table.h"
@@ -36,7 +35,7 @@ static bool enter(Directory *directory, const char *name, int taxon) {
 static char *spell(ReadTruth *truth, const char *name, size_t length) {
     truth->spelling.length = 0;
     for (size_t i = 0; i < length; i++)
-        buffer_char(&truth->spelling, (char)(name[i] == '_' ? ' ' : tolower((unsigned char)name[i])));
+        buffer_char(&truth->spelling, name_fold(name[i]));
     return buffer_string(&truth->spelling);
 }
 

@@ -1,7 +1,6 @@
 #include "lib/taxa/reference.h"
 
 #include <stdlib.h>
-#include <strings.h>
 #include <sys/stat.h>
 
 #include "lib/io/folder.h"
@@ -49,8 +48,7 @@ static int read_folder(Listing *listing, const char *folder, Error *error) {
 /* Data frames write whole numbers as "562.0" when a column has gaps. */
 static int parse_taxid(const char *cell, uint32_t *taxid, Error *error) {
     *taxid = 0;
-    if (!*cell || strcmp(cell, "-") == 0 || strcasecmp(cell, "NA") == 0 || strcasecmp(cell, "NaN") == 0 ||
-        strcasecmp(cell, "N/A") == 0)
+    if (word_index(cell, (const char *const[]){"", "-", "NA", "NaN", "N/A", NULL}) >= 0)
         return 0;
     char *end = NULL;
     long long value = strtoll(cell, &end, 10);

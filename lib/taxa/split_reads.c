@@ -1,6 +1,5 @@
 #include "lib/taxa/split_reads.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 
 #include "lib/io/guard.h"
@@ -9,19 +8,13 @@
 
 enum { BATCH_BYTES = 1 << 20, LONGEST_ID_SHOWN = 200 };
 
-static int folded(char letter) {
-    return letter == '_' ? ' ' : tolower((unsigned char)letter);
-}
-
 /* As people type names: in any letter case, with '_' for a space, and with or without a prefix such as "g__". */
 static bool is_named(const Taxon *taxon, const char *typed) {
     const char *prefix = taxon->rank >= RANK_DOMAIN && taxon->rank <= RANK_STRAIN ? rank_prefix(taxon->rank) : "";
     const char *name = taxon->rank == RANK_ROOT ? RANK_NAMES[RANK_ROOT] : taxon->name;
     if (strncmp(typed, prefix, strlen(prefix)) == 0)
         typed += strlen(prefix);
-    for (; *name && folded(*name) == folded(*typed); name++)
-        typed++;
-    return !*name && !*typed;
+    return same_name(name, typed);
 }
 
 /* Sets wanted[] to `value` for the named clade. Namesakes are one clade if they nest, as a phylum and its class can. */
@@ -62,9 +55,9 @@ typedef struct {
     Output *outputs[2];
     Buffer texts[2];
     size_t total, written;
-} Job;
+} ReadCopy;
 
-static int take_pair(Job *job, const ReadPair *pair, Error *error) {
+static int take_pair(ReadCopy *job, const ReadPair *pair, Error *error) {
     const char *id = NULL, *header = pair->mates->header;
     const int shown = (int)min_size(pair->id_length, LONGEST_ID_SHOWN);
     ReadCall call;
@@ -87,7 +80,7 @@ static int take_pair(Job *job, const ReadPair *pair, Error *error) {
     return 0;
 }
 
-static int copy_reads(Job *job, Error *error) {
+static int copy_reads(ReadCopy *job, Error *error) {
     PairBatch batch = {0};
     int status = 0;
     while (status == 0 && (status = pairs_read(job->reads, &batch, BATCH_BYTES, error)) > 0) {
@@ -106,17 +99,30 @@ static int copy_reads(Job *job, Error *error) {
     return status;
 }
 
+static int open_files(ReadCopy *job, const Taxonomy *taxonomy, Error *error) {
+    const ReadSplit *split = job->split;
+    if (choose_taxa(split, taxonomy, job->wanted, error) < 0)
+        return -1;
+    if (!(job->calls = call_reader_open(split->calls, taxonomy, error)))
+        return -1;
+    if (!(job->reads = pairs_open(split->reads[0], split->reads[1], error)))
+        return -1;
+    for (size_t i = 0; i < 2; i++)
+        if (split->outputs[i] && !(job->outputs[i] = output_open(split->outputs[i], error)))
+            return -1;
+    return 0;
+}
+
 int split_reads(const ReadSplit *split, size_t *total, size_t *written, Error *error) {
     Taxonomy *taxonomy = taxonomy_load_path(split->model, error);
     if (!taxonomy)
         return -1;
-    Job job = {.split = split, .wanted = allocate(taxonomy->taxon_count, sizeof(bool))};
-    bool failed = choose_taxa(split, taxonomy, job.wanted, error) < 0 ||
-                  !(job.calls = call_reader_open(split->calls, taxonomy, error)) ||
-                  !(job.reads = pairs_open(split->reads[0], split->reads[1], error)) ||
-                  !(job.outputs[0] = output_open(split->outputs[0], error)) ||
-                  (split->outputs[1] && !(job.outputs[1] = output_open(split->outputs[1], error))) ||
-                  copy_reads(&job, error) < 0 || output_commit_all(job.outputs, 2, error) < 0;
+    ReadCopy job = {.split = split, .wanted = allocate(taxonomy->taxon_count, sizeof(bool))};
+    int status = open_files(&job, taxonomy, error);
+    if (status == 0)
+        status = copy_reads(&job, error);
+    if (status == 0)
+        status = output_commit_all(job.outputs, 2, error);
     for (size_t i = 0; i < 2; i++) {
         output_free(job.outputs[i]);
         buffer_free(&job.texts[i]);
@@ -127,5 +133,5 @@ int split_reads(const ReadSplit *split, size_t *total, size_t *written, Error *e
     taxonomy_free(taxonomy);
     *total = job.total;
     *written = job.written;
-    return failed ? -1 : 0;
+    return status;
 }

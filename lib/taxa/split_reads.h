@@ -2,7 +2,8 @@
 #ifndef DIADEM_SPLIT_READS_H
 #define DIADEM_SPLIT_READS_H
 
-#include "lib/cli/cli.h"
+#include "lib/base/error.h"
+#include "lib/base/names.h"
 
 typedef struct {
     const char *model, *calls;

@@ -68,7 +68,7 @@ int tally_read(Tally *tally, const char *path, Pool *pool, Error *error) {
     CallReader *reader = call_reader_open(path, tally->taxonomy, error);
     if (!reader)
         return -1;
-    size_t count = (size_t)pool_size(pool) + 1;
+    size_t count = (size_t)pool_size(pool);
     Tally *parts = allocate(count, sizeof *parts);
     for (size_t i = 0; i < count; i++)
         parts[i] = tally_create(tally->taxonomy, tally->threshold, tally->min_seeds);
@@ -87,7 +87,7 @@ bool tally_is_pile(const Tally *tally, int taxon, double genome_size) {
     size_t demanded = tally->min_seeds;
     if (genome_size > 0)
         demanded = min_size(demanded, max_size(2, (size_t)(genome_size / BASES_PER_DEMANDED_SEED)));
-    /* Where most calls came from a network alone, the seeds say little about them. */
+    /* Where most calls came from a network, the seeds say little about them. */
     return counts->seed_count < demanded && 2 * counts->seeded > counts->reads &&
            counts->seeded >= max_size(PILE_MIN_READS, PILE_READS_PER_SEED * counts->seed_count);
 }

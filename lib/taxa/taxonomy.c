@@ -96,12 +96,6 @@ int taxon_at_rank(const Taxonomy *taxonomy, int taxon, Rank rank) {
     return taxonomy->taxa[taxon].rank == rank ? taxon : -1;
 }
 
-int taxon_common_ancestor(const Taxonomy *taxonomy, int a, int b) {
-    while (!taxon_within(taxonomy, b, a))
-        a = taxonomy->taxa[a].parent;
-    return a;
-}
-
 /* Makes a label of `collapsed` from a taxon of `taxonomy`. */
 static int add_taxon_as_label(Taxonomy *collapsed, const Taxonomy *taxonomy, int taxon, Error *error) {
     const Taxon *taxa = taxonomy->taxa;

@@ -76,8 +76,6 @@ static inline bool taxon_within(const Taxonomy *taxonomy, int taxon, int clade) 
     return taxon >= clade && taxon < taxonomy->taxa[clade].end;
 }
 
-int taxon_common_ancestor(const Taxonomy *taxonomy, int a, int b);
-
 /* A new taxonomy whose labels are the taxa at that rank; new_labels[old label] is filled in. Hosts, and labels with no
  * such ancestor, stay as they are. Fails if no label has the rank. */
 Taxonomy *taxonomy_collapse(const Taxonomy *taxonomy, Rank rank, int *new_labels, Error *error);

@@ -1,7 +1,6 @@
 /* From the labels' lineages to a tree. */
 #include "lib/taxa/tree.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 
 typedef struct {
@@ -18,24 +17,13 @@ typedef struct {
     Names keys;      /* rank and folded name */
     int *first_node; /* for each key */
     size_t key_capacity;
-} Draft;
-
-/* "Escherichia_coli" and "escherichia coli" are one name. */
-static int folded(char c) {
-    return c == '_' ? ' ' : tolower((unsigned char)c);
-}
-
-static bool same_name(const char *a, const char *b) {
-    for (; *a && folded(*a) == folded(*b); a++)
-        b++;
-    return !*a && !*b;
-}
+} TreeDraft;
 
 /* The head of the list of nodes with that rank and name; valid until the next call. */
-static int *namesakes(Draft *draft, Rank rank, const char *name) {
+static int *namesakes(TreeDraft *draft, Rank rank, const char *name) {
     char *key = text_printf("%d%s", rank, name);
     for (char *c = key; *c; c++)
-        *c = (char)folded(*c);
+        *c = name_fold(*c);
     bool is_new = false;
     int number = names_add(&draft->keys, key, &is_new);
     free(key);
@@ -45,7 +33,7 @@ static int *namesakes(Draft *draft, Rank rank, const char *name) {
     return &draft->first_node[number];
 }
 
-static int add_node(Draft *draft, int parent, Rank rank, const char *name) {
+static int add_node(TreeDraft *draft, int parent, Rank rank, const char *name) {
     draft->nodes = grow(draft->nodes, &draft->capacity, draft->count + 1, sizeof(Node));
     Node *nodes = draft->nodes;
     int node = (int)draft->count++;
@@ -61,7 +49,7 @@ static int add_node(Draft *draft, int parent, Rank rank, const char *name) {
 }
 
 /* Gaps contradict nothing, so a lineage that leaves ranks out joins one that has them. */
-static bool fits(const Draft *draft, int node, const Lineage *lineage) {
+static bool fits(const TreeDraft *draft, int node, const Lineage *lineage) {
     for (; node != ROOT_TAXON; node = draft->nodes[node].parent) {
         const char *name = lineage->names[draft->nodes[node].rank];
         if (name && !same_name(name, draft->nodes[node].name))
@@ -72,7 +60,7 @@ static bool fits(const Draft *draft, int node, const Lineage *lineage) {
 
 /* The oldest node of the lineage's name at that rank whose ancestors fit, or the root. A name like "uncultured" has
  * thousands of nodes, so an answer is remembered under the lineage down to that rank. */
-static int find_node(Draft *draft, const Lineage *lineage, Rank rank) {
+static int find_node(TreeDraft *draft, const Lineage *lineage, Rank rank) {
     int newest = lineage->names[rank] ? *namesakes(draft, rank, lineage->names[rank]) : ROOT_TAXON;
     if (newest == ROOT_TAXON || !draft->nodes[newest].next_namesake)
         return fits(draft, newest, lineage) ? newest : ROOT_TAXON;
@@ -89,7 +77,7 @@ static int find_node(Draft *draft, const Lineage *lineage, Rank rank) {
 }
 
 /* The node of the lineage's last name. */
-static int add_lineage(Draft *draft, const Lineage *lineage) {
+static int add_lineage(TreeDraft *draft, const Lineage *lineage) {
     int node = ROOT_TAXON;
     for (Rank rank = RANK_STRAIN; rank > RANK_ROOT && node == ROOT_TAXON; rank--)
         node = find_node(draft, lineage, rank);
@@ -99,7 +87,7 @@ static int add_lineage(Draft *draft, const Lineage *lineage) {
     return node;
 }
 
-static int place_label(Draft *draft, const Label *label) {
+static int place_label(TreeDraft *draft, const Label *label) {
     if (label->host)
         return add_node(draft, ROOT_TAXON, RANK_HOST, label->name);
     int node = add_lineage(draft, &label->lineage);
@@ -124,7 +112,7 @@ static int named_ranks(const Lineage *lineage) {
 }
 
 /* Fills taxa in depth-first order, and numbers[node] with each node's taxon. */
-static void number_taxa(Taxonomy *taxonomy, const Draft *draft, int *numbers) {
+static void number_taxa(Taxonomy *taxonomy, const TreeDraft *draft, int *numbers) {
     const Node *nodes = draft->nodes;
     for (int node = ROOT_TAXON; node >= 0;) {
         int taxon = numbers[node] = (int)taxonomy->taxon_count++;
@@ -154,7 +142,7 @@ static void name_taxon(Taxonomy *taxonomy, int taxon, const char *name, const ch
 
 void taxonomy_link(Taxonomy *taxonomy) {
     tree_clear(taxonomy);
-    Draft draft = {0};
+    TreeDraft draft = {0};
     add_node(&draft, -1, RANK_ROOT, RANK_NAMES[RANK_ROOT]);
     /* The fullest lineages go first, for the others to join. */
     for (int ranks = RANK_STRAIN; ranks >= 0; ranks--)

@@ -3,14 +3,14 @@
 
 #include "lib/base/random.h"
 #include "lib/contigs/predict.h"
+#include "lib/readnet/classify.h"
+#include "lib/seeds/classify.h"
 #include "tests/fuzz/fuzz.h"
-#include "tools/diadem/read_commands.h"
-#include "tools/lstmattn/commands.h"
 
 size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t max_size);
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned seed);
 
-enum { CACHE_LINE = 64, MAX_COPIES = 1024 };
+enum { MAX_COPIES = 1024 };
 
 /* In the mapped file, a read past a tensor's end meets the next tensor, and the sanitizer sees nothing. So the linker
  * sends the loaders here, and they get each tensor in a block of its own, as well aligned as it was. */
@@ -20,7 +20,7 @@ static size_t copy_count;
 static const void *copy_tensor(const char *data, TensorType type, const Shape *shape) {
     if (!data)
         return NULL;
-    size_t bytes = tensor_type_bytes(type), into_line = (uintptr_t)data % CACHE_LINE;
+    size_t bytes = tensor_type_bytes(type), into_line = (uintptr_t)data % CACHE_LINE_BYTES;
     for (int i = 0; i < shape->rank; i++)
         bytes *= shape->size[i];
     REQUIRE(copy_count < MAX_COPIES);
@@ -46,25 +46,25 @@ static void run_stage(const char *path, bool exact) {
     if (!stage)
         return;
     Pool *pool = pool_create(1);
-    StageRunner *runner = stage_runner_create(stage, pool, exact, 0.5);
+    StagePredictor *predictor = stage_predictor_create(stage, pool, exact, 0.5);
     Prediction prediction = {0};
     for (size_t length = sizeof bases - 1; length > 0; length /= 16)
         prediction_add(&prediction, bases, length, fragment_count(&stage->spec, length));
-    stage_run(runner, &prediction, NULL, 0);
+    stage_predict(predictor, &prediction, NULL, 0);
     for (size_t i = 0; i < prediction.contig_count * stage->classes.count; i++)
         REQUIRE(prediction.probabilities[i] >= 0 && prediction.probabilities[i] <= 1);
     prediction_free(&prediction);
-    stage_runner_free(runner);
+    stage_predictor_free(predictor);
     pool_free(pool);
     stage_close(stage);
 }
 
 static void run_reads(const char *path, bool exact) {
-    char *words[] = {"reads", "-qt1", "-o/dev/null", "--model", (char *)path, "reads.fa", "--exact"};
-    if (exact)
-        lstmattn_predict_main(COUNT_OF(words), words);
-    else
-        reads_main(COUNT_OF(words) - 1, words);
+    ReadOptions options = {path, {"reads.fa"}, "/dev/null", DEFAULT_THRESHOLD, .threads = 1, .exact = exact};
+    RankCounts counts;
+    Error error;
+    REQUIRE(network_classify(&options, &counts, &error) < 0 || counts.total > 0);
+    REQUIRE(exact || seeds_classify(&options, &counts, &error) < 0 || counts.total > 0);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
@@ -172,7 +172,8 @@ static size_t rewrite(json_t *header, uint8_t *file, size_t start, size_t size, 
         }
     char *json = json_dumps(header, JSON_COMPACT);
     size_t json_bytes = strlen(json);
-    uint64_t length = (json_bytes + sizeof length + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE - sizeof length;
+    uint64_t length =
+        (json_bytes + sizeof length + CACHE_LINE_BYTES - 1) / CACHE_LINE_BYTES * CACHE_LINE_BYTES - sizeof length;
     size_t total = fits && sizeof length + length + data.length <= most ? sizeof length + length + data.length : 0;
     if (total) {
         memcpy(file, &length, sizeof length);

@@ -31,21 +31,18 @@ static void fit_and_apply(const char *path) {
     if (!idf)
         return;
     REQUIRE((reader = stream_open(path, &error)));
-    StreamWriter writer = {0};
-    REQUIRE(stream_begin(&writer, "/dev/null", &(StreamHeader){stream_header(reader)->spec, 0, idf}, &error) == 0);
-    REQUIRE(tfidf_apply(reader, idf, &writer, &error) == 0);
-    output_free(writer.output);
+    REQUIRE(tfidf_apply(reader, 0, idf, "/dev/null", &error) == 0);
     stream_close(reader);
     free(idf);
 }
 
-/* runners has one for each stage. */
-static void predict(const char *path, StageRunner *const *runners) {
+/* predictors has one for each stage. */
+static void predict(const char *path, StagePredictor *const *predictors) {
     StreamReader *reader = stream_open(path, &error);
-    const StageRunner *runner = runners[reader && stream_header(reader)->stage == 2];
-    if (reader && check_stream_features(reader, runner->stage->file, &runner->stage->spec, &error) == 0) {
+    const StagePredictor *predictor = predictors[reader && stream_header(reader)->stage == 2];
+    if (reader && check_stream_features(reader, predictor->stage->file, &predictor->stage->spec, &error) == 0) {
         Output *output = output_open("/dev/null", &error);
-        REQUIRE(predict_stream(runner, reader, output, &error) == 0 || error.message[0]);
+        REQUIRE(predict_stream(predictor, reader, output, &error) == 0 || error.message[0]);
         output_free(output);
     }
     stream_close(reader);
@@ -53,17 +50,17 @@ static void predict(const char *path, StageRunner *const *runners) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static MemoryFile file;
-    static StageRunner *runners[2];
-    for (int i = 0; i < 2 && !runners[i]; i++) {
+    static StagePredictor *predictors[2];
+    for (int i = 0; i < 2 && !predictors[i]; i++) {
         Stage *stage = stage_open("contigs", i + 1, 0, &error);
         REQUIRE(stage);
-        runners[i] = stage_runner_create(stage, pool_create(1), false, 0.5);
+        predictors[i] = stage_predictor_create(stage, pool_create(1), false, 0.5);
     }
     uint8_t *stream = memcpy(allocate(size, 1), data, size);
     mend_checksums(stream, size);
     const char *path = memory_file(&file, stream, size);
     fit_and_apply(path);
-    predict(path, runners);
+    predict(path, predictors);
     free(stream);
     return 0;
 }

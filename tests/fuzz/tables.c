@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "lib/contigs/bins.h"
-#include "lib/contigs/outputs_table.h"
+#include "lib/contigs/table.h"
 #include "lib/taxa/metadata.h"
 #include "lib/taxa/profile.h"
 #include "lib/taxa/profile_file.h"
@@ -44,7 +44,7 @@ static void contig_calls(const char *path) {
     ContigTable calls;
     ContigCall call;
     Buffer text = {0};
-    if (contig_table_open(&calls, path, &error) == 0)
+    if (contig_table_open(&calls, path, TABLE_OF_CALLS, &error) == 0)
         while (contig_table_next(&calls, &call, &error) > 0) {
             REQUIRE(final_class(&call) < CLASS_COUNT);
             if (calls.has_probabilities)
@@ -55,10 +55,11 @@ static void contig_calls(const char *path) {
 }
 
 static void stage_outputs(const char *path) {
-    OutputsTable rows;
-    if (outputs_table_open(&rows, path, 1, &error) == 0)
-        while (outputs_table_next(&rows, &error) > 0)
-            REQUIRE(rows.is_short || (rows.outputs[0] >= 0 && rows.outputs[0] <= 1));
+    ContigTable rows;
+    ContigCall row;
+    if (contig_table_open(&rows, path, TABLE_OF_STAGE_1, &error) == 0)
+        while (contig_table_next(&rows, &row, &error) > 0)
+            REQUIRE(row.first_outputs[0] >= 0 && row.first_outputs[0] <= 1);
     table_close(rows.table);
 }
 

@@ -4,6 +4,7 @@
 #include "lib/base/memory.h"
 #include "lib/contigs/frames.h"
 #include "lib/contigs/train/drift.h"
+#include "lib/dna/bases.h"
 #include "lib/dna/mutate.h"
 #include "tests/unit/check.h"
 
@@ -53,7 +54,7 @@ static void test_strands_count_alike(Random *random) {
 
 static int amino_acid_at(const char *bases) {
     uint8_t codes[3];
-    encode_bases(bases, 3, codes);
+    bases_encode(bases, 3, codes);
     return amino_acid((unsigned)(codes[0] << 4 | codes[1] << 2 | codes[2]));
 }
 

@@ -7,20 +7,20 @@ enum { ROWS = 6, INPUTS = 19, FIRST = 7, SECOND = 5, CLASSES = 4 };
 #define STEP 1e-3F
 
 /* The same units are dropped in every call. */
-static double mean_loss(MlpBatch *batch, const float *weights, float dropout) {
+static double mean_loss(MlpBatch *batch, float dropout) {
     for (size_t shard = 0; shard < INPUT_SHARDS; shard++)
-        mlp_first_forward(batch, weights, shard);
+        mlp_first_forward(batch, shard);
     double loss = 0;
     for (size_t row = 0; row < ROWS; row += ROWS / 2) {
         Span rows = {row, row + ROWS / 2};
-        mlp_upper_forward(batch, weights, rows, dropout, &(Random){row});
-        loss += mlp_upper_backward(batch, weights, rows, dropout);
+        mlp_upper_forward(batch, rows, dropout, &(Random){row});
+        loss += mlp_upper_backward(batch, rows, dropout);
     }
     return loss / ROWS;
 }
 
 static void fill(MlpBatch *batch, float *weights, Random *random) {
-    for (size_t i = 0; i < batch->shape.weight_count; i++)
+    for (size_t i = 0; i < batch->weights->count; i++)
         weights[i] = 0.1F + 0.3F * random_normal(random);
     for (size_t row = 0; row < ROWS; row++) {
         for (size_t i = 0; i < INPUTS; i++)
@@ -32,12 +32,13 @@ static void fill(MlpBatch *batch, float *weights, Random *random) {
 }
 
 static void test_gradient(float dropout, Random *random) {
-    MlpBatch batch = mlp_batch_create(mlp_shape(INPUTS, FIRST, SECOND, CLASSES), ROWS);
-    size_t count = batch.shape.weight_count;
-    float *weights = allocate(count, sizeof *weights);
+    MlpWeights network = mlp_weights_create(INPUTS, FIRST, SECOND, CLASSES);
+    MlpBatch batch = mlp_batch_create(&network, ROWS);
+    size_t count = network.count;
+    float *weights = network.values;
     float *gradient = allocate(count, sizeof *gradient);
     fill(&batch, weights, random);
-    double loss = mean_loss(&batch, weights, dropout);
+    double loss = mean_loss(&batch, dropout);
     for (int layer = 0; layer < 3; layer++)
         for (size_t shard = 0; shard < INPUT_SHARDS; shard++)
             mlp_gradient(&batch, layer, shard, gradient);
@@ -46,9 +47,9 @@ static void test_gradient(float dropout, Random *random) {
     for (size_t i = 0; i < count; i++) {
         float weight = weights[i];
         weights[i] = weight + STEP;
-        double right = (mean_loss(&batch, weights, dropout) - loss) / STEP;
+        double right = (mean_loss(&batch, dropout) - loss) / STEP;
         weights[i] = weight - STEP;
-        double left = (loss - mean_loss(&batch, weights, dropout)) / STEP;
+        double left = (loss - mean_loss(&batch, dropout)) / STEP;
         weights[i] = weight;
         /* A step may cross a ReLU's kink on one side. */
         CHECK(fmin(fabs(gradient[i] - left), fabs(gradient[i] - right)) < 2e-3 + 0.01 * fabsf(gradient[i]));

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "lib/base/memory.h"
-#include "lib/nn/int8.h"
+#include "lib/nn/layer.h"
 #include "lib/nn/sparse_adam.h"
 #include "lib/readnet/kernels.h"
 #include "tests/unit/check.h"

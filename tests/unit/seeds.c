@@ -23,17 +23,32 @@ static BaseBlock *packed(const char *letters, size_t length) {
 
 static void test_packing(Random *random) {
     char letters[BLOCK_BASES], back[BLOCK_BASES];
-    BaseBlock fast, plain;
+    BaseBlock fast[2] = {0}, plain;
     for (int round = 0; round < ROUNDS; round++) {
         size_t length = random_below(random, BLOCK_BASES + 1);
         for (size_t i = 0; i < length; i++)
             letters[i] = (char)random_below(random, 256);
-        CHECK(bases_pack(letters, length, &fast) == bases_pack_plain(letters, length, &plain));
-        CHECK(fast.strong == plain.strong && fast.keto == plain.keto);
+        CHECK(bases_pack(letters, length, fast) == bases_pack_plain(letters, length, &plain));
+        CHECK(fast->strong == plain.strong && fast->keto == plain.keto);
     }
-    CHECK(bases_pack("acgtuNACGTU", 11, &fast) == 0x7df);
-    bases_unpack(&fast, 0, 5, back);
+    CHECK(bases_pack("acgtuNACGTU", 11, fast) == 0x7df);
+    bases_unpack(fast, 0, 5, back);
     CHECK(memcmp(back, "ACGTT", 5) == 0);
+}
+
+/* Sequences of any lengths come back as they went in. */
+static void test_store(Random *random) {
+    char letters[GENOMES][3 * BLOCK_BASES], back[3 * BLOCK_BASES];
+    Genomes genomes = {0};
+    for (uint32_t i = 0; i < GENOMES; i++) {
+        random_letters(letters[i], sizeof back, random);
+        genomes_append_letters(&genomes, letters[i], 1 + random_below(random, sizeof back), i);
+    }
+    for (uint32_t i = 0; i < GENOMES; i++) {
+        size_t length = genomes_draw(&genomes, i, sizeof back, random, back);
+        CHECK(memcmp(back, letters[i], length) == 0 && genomes_label_at(&genomes, genomes.starts[i] + length - 1) == i);
+    }
+    genomes_free(&genomes);
 }
 
 static bool seed_of(SeedPattern pattern, const char *letters, unsigned offset, Seed *seed) {
@@ -190,7 +205,8 @@ static void test_table(size_t labels, Random *random) {
         }
     }
     BaseBlock *blocks = packed(letters, sizeof letters);
-    Genomes all = {blocks, starts, label_of, 2 * labels}, half = {blocks, starts, label_of, labels / 2 + 1};
+    Genomes all = {blocks, starts, label_of, .count = 2 * labels},
+            half = {blocks, starts, label_of, .count = labels / 2 + 1};
     SeedTable one = filled(&all, NULL, 0, 1), three = filled(&all, NULL, 0, 3), first = filled(&half, NULL, 0, 2);
     SeedTable extended = filled(&all, &first, half.count, 2);
     CHECK(memcmp(one.lines, three.lines, one.line_count * sizeof(SeedLine)) == 0);
@@ -219,6 +235,7 @@ static void test_far_positions(void) {
 int main(void) {
     Random random = test_random();
     test_packing(&random);
+    test_store(&random);
     test_seeds(&random);
     test_alignment(&random);
     test_masks(&random);

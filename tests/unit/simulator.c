@@ -43,20 +43,25 @@ static void test_errors_rise_along_the_read(Random *random) {
     CHECK_NEAR(errors[1] / READS / 75, 0.004, 0.0003);
 }
 
+static int64_t add_genome(Simulator *simulator, size_t label, const char *bases, int length) {
+    FILE *file = fopen("genome.fa", "w");
+    CHECK(file && fprintf(file, ">contig\n%.*s\n", length, bases) > 0 && fclose(file) == 0);
+    return simulator_add_file(simulator, label, "genome.fa", &(Error){0});
+}
+
 /* A read across the N would be found on neither strand. */
 static void test_origins(Random *random) {
     char genome[GENOME], other[GENOME], read[150];
     fill(genome, GENOME, random);
     fill(other, GENOME, random);
     genome[GAP_AT] = 'N';
-    Simulator *simulator = simulator_create(2);
-    simulator_add(simulator, 0, other, GENOME);
-    simulator_add(simulator, 1, genome, GENOME);
-    simulator_add(simulator, 1, other, SIMULATOR_SHORTEST_STRETCH - 1);
-    CHECK(simulator_label_bases(simulator, 1) == GENOME - 1 && simulator_bases(simulator) == 2 * GENOME - 1);
+    Simulator simulator = simulator_create(2, (ReadModel){75, 150, 0});
+    CHECK(add_genome(&simulator, 0, other, GENOME) == GENOME &&
+          add_genome(&simulator, 1, genome, GENOME) == GENOME - 1);
+    CHECK(add_genome(&simulator, 1, other, SIMULATOR_SHORTEST_STRETCH - 1) < 0);
     double forward = 0, reverse = 0, left = 0, bases = 0;
     for (size_t i = 0; i < READS; i++) {
-        size_t length = simulate_read(simulator, 1, &(ReadModel){75, 150, 0, 0}, random, read);
+        size_t length = simulate_read(&simulator, 1, random, read);
         CHECK(length >= 75 && length <= 150);
         bases += (double)length;
         const char *found = memmem(genome, GENOME, read, length);
@@ -69,7 +74,7 @@ static void test_origins(Random *random) {
     CHECK_NEAR(forward / READS, 0.376, 0.02); /* three reads in four have no error */
     CHECK_NEAR(reverse / READS, 0.376, 0.02);
     CHECK_NEAR(left / forward, (double)GAP_AT / GENOME, 0.03);
-    simulator_free(simulator);
+    simulator_free(&simulator);
 }
 
 int main(void) {

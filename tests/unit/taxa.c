@@ -40,8 +40,7 @@ static void check_tree(const Taxonomy *taxonomy) {
     CHECK(has(taxonomy, 3, RANK_GENUS, "Bacillus") && has(taxonomy, 4, RANK_GENUS, "Bacillus (Bacillidae)"));
     CHECK(has(taxonomy, 5, RANK_CLASS, "UBA9") && has(taxonomy, 5, RANK_PHYLUM, "UBA9"));
     CHECK(has(taxonomy, 6, RANK_SPECIES, "bin.7") && has(taxonomy, 7, RANK_HOST, "host"));
-    CHECK(taxon_common_ancestor(taxonomy, taxonomy->labels[0].taxon, taxonomy->labels[2].taxon) ==
-          taxonomy_find(taxonomy, RANK_FAMILY, "Enterobacteriaceae"));
+    CHECK(has(taxonomy, 0, RANK_FAMILY, "Enterobacteriaceae") && has(taxonomy, 2, RANK_FAMILY, "Enterobacteriaceae"));
     for (int clade = 0; clade < (int)taxonomy->taxon_count; clade++)
         for (int taxon = 0; taxon < (int)taxonomy->taxon_count; taxon++) {
             int above = taxon;
@@ -98,11 +97,11 @@ static void check_stored(const Taxonomy *taxonomy, const char *path) {
 
 static void check_decisions(const Taxonomy *taxonomy, CallScratch *scratch) {
     const float split[8] = {0.3F, 0.32F, 0, 0.38F};
-    ReadCall call = read_call_decide(scratch, NULL, split, 8, 0.5);
+    ReadCall call = read_call_decide(scratch, split, 8, 0.5);
     CHECK(call.taxon == taxonomy_find(taxonomy, RANK_GENUS, "Escherichia"));
     CHECK_NEAR(call.confidence[RANK_GENUS], 0.62, 1e-6);
-    CHECK(read_call_decide(scratch, NULL, split, 8, 0.9).taxon == taxonomy_find(taxonomy, RANK_DOMAIN, "Bacteria"));
-    CHECK(read_call_decide(scratch, (int[]){6, 7}, (float[]){0.5F, 0.5F}, 2, 0.5).taxon == ROOT_TAXON);
+    CHECK(read_call_decide(scratch, split, 8, 0.9).taxon == taxonomy_find(taxonomy, RANK_DOMAIN, "Bacteria"));
+    CHECK(read_call_decide(scratch, (float[]){[6] = 0.5F, 0.5F}, 8, 0.5).taxon == ROOT_TAXON);
 }
 
 /* A threshold applied to the table gives the calls that the classifier would have given. */
@@ -117,10 +116,10 @@ static void check_table(const Taxonomy *taxonomy, CallScratch *scratch, const ch
         float probabilities[LABELS] = {0};
         for (int part = 0; part < 3; part++)
             probabilities[random_below(&random, LABELS)] += sqrtf(random_unit(&random)) / 3;
-        ReadCall call = read_call_decide(scratch, NULL, probabilities, LABELS, 0.2);
+        ReadCall call = read_call_decide(scratch, probabilities, LABELS, 0.2);
         call.seed = (uint64_t)row % 2;
         call_writer_row(writer, "#r1/1", 3, &call, probabilities, &text);
-        expected[row] = read_call_decide(scratch, NULL, probabilities, LABELS, 0.45).taxon;
+        expected[row] = read_call_decide(scratch, probabilities, LABELS, 0.45).taxon;
     }
     CHECK(output_save(path, &text, &error) == 0);
     CallReader *reader = call_reader_open(path, taxonomy, &error);

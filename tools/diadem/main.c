@@ -8,8 +8,7 @@
 #include "lib/base/memory.h"
 #include "lib/cli/cli.h"
 #include "lib/cli/install.h"
-#include "tools/diadem/contigs.h"
-#include "tools/diadem/read_commands.h"
+#include "tools/diadem/commands.h"
 
 static int run_tool(int argc, char **argv) {
     (void)argc;

@@ -1,14 +1,55 @@
-/* diadem reads: reads to calls. The seeds answer the clear ones, and the network weighs in on the doubtful. */
+/* diadem train, add and reads. */
+#include "lib/cli/read_commands.h"
+#include "lib/readnet/classify.h"
 #include "lib/seeds/classify.h"
-#include "tools/diadem/advice.h"
-#include "tools/diadem/read_commands.h"
-#include "tools/lstmattn/commands.h"
+#include "lib/seeds/model.h"
+#include "tools/diadem/commands.h"
+
+int train_main(int argc, char **argv) {
+    SeedBuildOptions build = {0};
+    const Command command = {
+        .name = "diadem train",
+        .arguments = "REFERENCE",
+        .about = "Makes a read model from genomes. REFERENCE is a table with the columns genome (a path, relative to\n"
+                 "the table), label and, if known, lineage and taxid; or a folder of genomes named by their labels.\n"
+                 "With lineages, reads of species that are not in the reference can be called to their genus.",
+        .example = "diadem train --host GRCh38.fa.gz -o gut.model reference.tsv",
+        .output_help = "the model to write",
+        .output_required = true,
+        .min_arguments = 1,
+        .max_arguments = 1,
+        .options = (const Option[]){SEED_BUILD_OPTIONS(build), {0}},
+    };
+    Call call = cli_parse(&command, argc, argv);
+    return run_seed_build(&call, build);
+}
+
+int add_main(int argc, char **argv) {
+    SeedBuildOptions build = {0};
+    const Option options[] = {{"model", 0, "MODEL", "the model to add to, which is left as it is",
+                               .text = &build.old_model, .required = true},
+                              SEED_BUILD_OPTIONS(build),
+                              {0}};
+    const Command command = {
+        .name = "diadem add",
+        .arguments = "[MORE]",
+        .about = "Adds genomes to a read model; its old genomes are not needed. MORE is a table or a folder, as for\n"
+                 "`diadem train`, with new labels or the model's own. The model's --max-memory still holds, unless\n"
+                 "another is given.",
+        .example = "diadem add --model gut.model -o gut2.model isolates.tsv",
+        .output_help = "the new model",
+        .output_required = true,
+        .max_arguments = 1,
+        .options = options,
+    };
+    Call call = cli_parse(&command, argc, argv);
+    if (call.argument_count == 0 && build.hosts.count == 0)
+        cli_refuse(&call, "there is nothing to add: give a table or a folder of genomes, or --host");
+    return run_seed_build(&call, build);
+}
 
 int reads_main(int argc, char **argv) {
-    ClassifyOptions settings = {.threshold = DEFAULT_THRESHOLD};
-    bool no_network = false;
-    const Option options[] = {
-        CLASSIFY_OPTIONS(settings), {"no-network", 0, NULL, "seeds alone: a little faster", .flag = &no_network}, {0}};
+    ReadOptions reads = {.threshold = DEFAULT_THRESHOLD};
     const Command command = {
         .name = "diadem reads",
         .arguments = "[R1 [R2]]",
@@ -17,18 +58,8 @@ int reads_main(int argc, char **argv) {
             "rank that the evidence supports. Writes one row for each read or pair, in input order.",
         .example = "diadem reads --model gut.model -o s1.calls.tsv s1_R1.fq.gz s1_R2.fq.gz",
         .max_arguments = 2,
-        .options = options,
+        .options = (const Option[]){READ_OPTIONS(reads, "from `diadem train`, `lstmattn train` or `import`"), {0}},
     };
     Call call = cli_parse(&command, argc, argv);
-    if (!no_network && model_lacks_seeds(settings.model_path)) /* an imported model, say */
-        return lstmattn_predict_main(argc, argv);
-    Error error;
-    SeedModel model = {0};
-    Advice *advice = NULL;
-    bool failed = seed_model_open(&model, settings.model_path, &error) < 0 ||
-                  (!no_network && advice_load(&advice, &model, call.threads, &error) < 0) ||
-                  classify_reads(&model, advice_adviser(advice), settings.threshold, &call, &error) < 0;
-    advice_free(advice);
-    seed_model_free(&model);
-    return cli_exit_status(&call, failed ? -1 : 0, &error);
+    return run_read_classifier(&call, reads, model_lacks_seeds(reads.model) ? network_classify : seeds_classify);
 }

@@ -1,18 +1,17 @@
-#include "lib/cli/cli.h"
-#include "lib/contigs/classes.h"
+#include "lib/cli/contig_commands.h"
 #include "lib/contigs/predict.h"
-#include "lib/contigs/train/search.h"
+#include "tools/mlp/train.h"
 
 static int predict(const Call *call, const char *model, bool exact, Error *error) {
     StreamReader *reader = stream_open(cli_input(call, 0), error);
-    Stage *stage = reader ? stage_open_for_stream(model, reader, error) : NULL;
+    Stage *stage = reader ? stage_open_for_stream(contig_model(model), reader, error) : NULL;
     Output *output = stage ? output_open(call->output, error) : NULL;
     int status = -1;
     if (output) {
         Pool *pool = pool_create(call->threads);
-        StageRunner *runner = stage_runner_create(stage, pool, exact, DEFAULT_CUTOFF);
-        status = predict_stream(runner, reader, output, error) < 0 ? -1 : output_commit(output, error);
-        stage_runner_free(runner);
+        StagePredictor *predictor = stage_predictor_create(stage, pool, exact, DEFAULT_CUTOFF);
+        status = predict_stream(predictor, reader, output, error);
+        stage_predictor_free(predictor);
         pool_free(pool);
     }
     output_free(output);

@@ -1,56 +1,42 @@
-/* diadem seeds: the seed part of read classification on its own. */
-#include <stdlib.h>
-
-#include "lib/seeds/build.h"
+#include "lib/cli/read_commands.h"
 #include "lib/seeds/classify.h"
 
 static int build_main(int argc, char **argv) {
-    BuildJob job = {0};
-    const Option options[] = {BUILD_OPTIONS(job), {0}};
+    SeedBuildOptions build = {0};
     const Command command = {
         .name = "diadem seeds build",
         .arguments = "REFERENCE",
-        .about = "Builds a read model of seeds alone, as `diadem train --no-network` does. REFERENCE is a table with\n"
-                 "the columns genome, label and, if known, lineage; or a folder of genomes named by their labels.",
+        .about = "Builds a read model of seeds, as `diadem train` does. REFERENCE is a table with the columns\n"
+                 "genome, label and, if known, lineage; or a folder of genomes named by their labels.",
         .example = "diadem seeds build -o gut.model reference.tsv",
         .output_help = "the model to write",
         .output_required = true,
         .min_arguments = 1,
         .max_arguments = 1,
-        .options = options,
+        .options = (const Option[]){SEED_BUILD_OPTIONS(build), {0}},
     };
     Call call = cli_parse(&command, argc, argv);
-    Error error;
-    job.reference = call.arguments[0];
-    int status = build_model(&job, &call, &error);
-    free(job.hosts.items);
-    return cli_exit_status(&call, status, &error);
+    return run_seed_build(&call, build);
 }
 
 static int vote_main(int argc, char **argv) {
-    ClassifyOptions settings = {.threshold = DEFAULT_THRESHOLD};
-    const Option options[] = {CLASSIFY_OPTIONS(settings), {0}};
+    ReadOptions reads = {.threshold = DEFAULT_THRESHOLD};
     const Command command = {
         .name = "diadem seeds vote",
         .arguments = "[R1 [R2]]",
-        .about = "Classifies reads by a model's seeds alone, as `diadem reads --no-network` does.",
+        .about = "Classifies reads by a model's seeds, as `diadem reads` does.",
         .example = "diadem seeds vote --model gut.model s1_R1.fq.gz s1_R2.fq.gz > s1.calls.tsv",
         .max_arguments = 2,
-        .options = options,
+        .options = (const Option[]){READ_OPTIONS(reads, "from `diadem train` or `seeds build`"), {0}},
     };
     Call call = cli_parse(&command, argc, argv);
-    Error error;
-    SeedModel model = {0};
-    bool failed = seed_model_open(&model, settings.model_path, &error) < 0 ||
-                  classify_reads(&model, NULL, settings.threshold, &call, &error) < 0;
-    seed_model_free(&model);
-    return cli_exit_status(&call, failed ? -1 : 0, &error);
+    return run_read_classifier(&call, reads, seeds_classify);
 }
 
 int main(int argc, char **argv) {
     static const Subcommand commands[] = {
         {"build", "genomes to a model of seeds", build_main},
-        {"vote", "reads to calls, by seeds alone", vote_main},
+        {"vote", "reads to calls, by seeds", vote_main},
         {0},
     };
     return cli_dispatch("diadem seeds", "Classifies reads by codon-spaced seeds, checked by alignment.", commands, argc,

@@ -7,7 +7,9 @@
 static int write_candidates(const Call *call, const char *stage1, Error *error) {
     SequenceReader *contigs = sequences_open(cli_input(call, 0), error);
     Output *output = contigs ? output_open(call->output, error) : NULL;
-    int status = !output || split_candidates(contigs, stage1, output, error) < 0 ? -1 : output_commit(output, error);
+    int status = output ? split_candidates(contigs, stage1, output, error) : -1;
+    if (status == 0)
+        status = output_commit(output, error);
     output_free(output);
     sequences_close(contigs);
     return status;
@@ -18,10 +20,11 @@ static int write_classes(const Call *call, const char *calls, bool gzip, Error *
         cli_refuse(call, "--calls needs -o, a folder for the classes' files");
     SequenceReader *contigs = sequences_open(cli_input(call, 0), error);
     Output *files[CLASS_COUNT] = {0};
-    int status = !contigs || class_files_open(files, call->output, gzip, error) < 0 ||
-                         split_by_class(contigs, calls, files, error) < 0
-                     ? -1
-                     : output_commit_all(files, CLASS_COUNT, error);
+    int status = contigs ? class_files_open(files, call->output, gzip, error) : -1;
+    if (status == 0)
+        status = split_by_class(contigs, calls, files, error);
+    if (status == 0)
+        status = output_commit_all(files, CLASS_COUNT, error);
     for (int c = 0; c < CLASS_COUNT; c++)
         output_free(files[c]);
     sequences_close(contigs);

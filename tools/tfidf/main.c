@@ -1,6 +1,6 @@
 #include <stdlib.h>
 
-#include "lib/cli/cli.h"
+#include "lib/cli/contig_commands.h"
 #include "lib/contigs/stage.h"
 #include "lib/contigs/tfidf.h"
 
@@ -33,19 +33,9 @@ static int fit_main(int argc, char **argv) {
     return cli_exit_status(&call, fit(&call, &error), &error);
 }
 
-static int write_weighted(StreamReader *reader, int stage, const float *idf, const char *path, Error *error) {
-    StreamWriter writer = {0};
-    int status = stream_begin(&writer, path, &(StreamHeader){stream_header(reader)->spec, stage, idf}, error) < 0 ||
-                         tfidf_apply(reader, idf, &writer, error) < 0
-                     ? -1
-                     : stream_end(&writer, error);
-    output_free(writer.output);
-    return status;
-}
-
 static int apply_model(StreamReader *reader, const char *model, const char *output, Error *error) {
-    Stage *stage = stage_open_for_stream(model, reader, error);
-    int status = stage ? write_weighted(reader, stage->number, stage->idf, output, error) : -1;
+    Stage *stage = stage_open_for_stream(contig_model(model), reader, error);
+    int status = stage ? tfidf_apply(reader, stage->number, stage->idf, output, error) : -1;
     stage_close(stage);
     return status;
 }
@@ -54,9 +44,9 @@ static int apply_file(StreamReader *reader, const char *path, const char *output
     FeatureSpec spec;
     ModelFile *file = model_open(path, "idf", error);
     const float *idf = file ? weighting_load(file, &spec, error) : NULL;
-    int status = !idf || check_stream_features(reader, file, &spec, error) < 0
-                     ? -1
-                     : write_weighted(reader, stream_header(reader)->stage, idf, output, error);
+    int status = idf ? check_stream_features(reader, file, &spec, error) : -1;
+    if (status == 0)
+        status = tfidf_apply(reader, stream_header(reader)->stage, idf, output, error);
     model_close(file);
     return status;
 }

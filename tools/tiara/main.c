@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "lib/cli/contig_commands.h"
 #include "lib/cli/install.h"
 #include "lib/contigs/tiara_files.h"
 #include "lib/io/folder.h"
@@ -44,8 +45,8 @@ static void choose_classes(const Call *call, const char *list, bool *chosen) {
     free(copy);
 }
 
-static int finish(TiaraFiles *files, const Classifier *classifier, const ClassifierSettings *settings, const Call *call,
-                  Error *error) {
+static int finish(TiaraFiles *files, const ContigClassifier *classifier, const ContigOptions *settings,
+                  const Call *call, Error *error) {
     Buffer text = {0};
     buffer_text(&text, "\n\n\nModels used (Diadem " DIADEM_VERSION "):\n");
     for (int stage = 1; stage <= 2; stage++)
@@ -55,18 +56,16 @@ static int finish(TiaraFiles *files, const Classifier *classifier, const Classif
     text.length = 0;
     tiara_files_statistics(files, &text);
     if (status == 0 && !call->quiet)
-        fputs(buffer_string(&text), stderr);
+        fprintf(stderr, "%s%s", call->progress.update ? WIPE_LINE : "", buffer_string(&text));
     buffer_free(&text);
     return status;
 }
 
-static int classify(const Call *call, const ClassifierSettings *settings, const TiaraOptions *options, Error *error) {
-    Classifier *classifier = classifier_open(settings, error);
+static int classify(const Call *call, const ContigOptions *settings, const TiaraOptions *options, Error *error) {
+    ContigClassifier *classifier = classifier_open(settings, error);
     SequenceReader *reader = classifier ? sequences_open(options->input, error) : NULL;
     TiaraFiles *files = reader ? tiara_files_open(options, error) : NULL;
-    Progress progress = progress_start(call, "contigs");
-    int status = files ? classifier_run(classifier, reader, &progress, tiara_files_write, files, error) : -1;
-    progress_end(&progress);
+    int status = files ? classifier_run(classifier, reader, &call->progress, tiara_files_write, files, error) : -1;
     if (status == 0)
         status = finish(files, classifier, settings, call, error);
     tiara_files_free(files);
@@ -75,7 +74,7 @@ static int classify(const Call *call, const ClassifierSettings *settings, const 
     return status;
 }
 
-static int classify_with_published_weights(const Call *call, ClassifierSettings settings, const TiaraOptions *options,
+static int classify_with_published_weights(const Call *call, ContigOptions settings, const TiaraOptions *options,
                                            Error *error) {
     const char *chosen = getenv("DIADEM_TIARA_MODEL");
     char *folder = chosen && *chosen ? text_copy(chosen) : install_data("models/tiara");
@@ -92,19 +91,18 @@ static int classify_with_published_weights(const Call *call, ClassifierSettings 
 }
 
 int main(int argc, char **argv) {
-    ClassifierSettings settings = {.min_length = TIARA_MIN_LENGTH, .cutoffs = {DEFAULT_CUTOFF, DEFAULT_CUTOFF}};
+    ContigOptions settings = {.min_length = TIARA_MIN_LENGTH, .cutoffs = {DEFAULT_CUTOFF, DEFAULT_CUTOFF}};
     TiaraOptions files = {0};
     const char *cutoffs = NULL;
     const char *classes = NULL;
-    long k[2] = {0};
     bool verbose = false;
     const Option options[] = {
         {"input", 'i', "FASTA", "the contigs [standard input]", .text = &files.input},
         {"min_len", 'm', "N", "leave out shorter contigs [3000]", .integer = &settings.min_length, .max = UINT32_MAX},
-        {"first_stage_kmer", 0, "K", "4, 5 or 6 [6]", .integer = &k[0], .min = 1, .max = MAX_K},
-        {"k1", 0, "K", "the same", .integer = &k[0], .min = 1, .max = MAX_K},
-        {"second_stage_kmer", 0, "K", "4, 5, 6 or 7 [7]", .integer = &k[1], .min = 1, .max = MAX_K},
-        {"k2", 0, "K", "the same", .integer = &k[1], .min = 1, .max = MAX_K},
+        {"first_stage_kmer", 0, "K", "4, 5 or 6 [6]", .integer = &settings.k[0], .min = 1, .max = MAX_K},
+        {"k1", 0, "K", "the same", .integer = &settings.k[0], .min = 1, .max = MAX_K},
+        {"second_stage_kmer", 0, "K", "4, 5, 6 or 7 [7]", .integer = &settings.k[1], .min = 1, .max = MAX_K},
+        {"k2", 0, "K", "the same", .integer = &settings.k[1], .min = 1, .max = MAX_K},
         {"prob_cutoff", 'p', "P [P]", "the probability that a call must exceed, in both stages or in each [0.65]",
          .text = &cutoffs},
         {"to_fasta", 0, "CLASS...", "write FASTA files of mit, pla, bac, arc, euk, unk, pro, or all", .text = &classes},
@@ -133,10 +131,7 @@ int main(int argc, char **argv) {
         settings.cutoffs[1] = settings.cutoffs[0];
     if (classes)
         choose_classes(&call, classes, files.to_fasta);
-    for (int i = 0; i < 2; i++) {
-        settings.k[i] = (int)k[i];
-        settings.guarded_cutoffs[i] = settings.cutoffs[i];
-    }
+    memcpy(settings.guarded_cutoffs, settings.cutoffs, sizeof settings.cutoffs);
     settings.threads = call.threads;
     files.input = files.input ? files.input : cli_input(&call, 0);
     files.output = call.output;

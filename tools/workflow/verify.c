@@ -68,7 +68,7 @@ int workflow_verify_main(int argc, char **argv) {
     for (int i = 0; status == 0 && i < call.argument_count; i++)
         status = check_is_fastq(call.arguments[i], &error);
     if (status == 0 && (status = count_reads(&call, &text, &error)) == 0)
-        status = output_save(call.output, &text, &error);
+        status = output_save(&call.output, &text, 1, &error);
     buffer_free(&text);
     return cli_exit_status(&call, status, &error);
 }

@@ -7,7 +7,7 @@
 #include "lib/io/folder.h"
 #include "lib/io/sequences.h"
 
-enum { READ_BYTES = 1 << 20, MIN_RECORD_BASES = 100, UNUSED_CLASS = -1 };
+enum { MIN_RECORD_BASES = 100, UNUSED_CLASS = -1 };
 
 /* An argument's source name, for the caller to free, and its path. */
 static char *source_name(const char *argument, const char **path) {
@@ -40,55 +40,56 @@ static int usual_output(const Corpus *corpus, int stage, ContigClass class) {
     return names_find(&corpus->classes, class_name(stage == 1 && organelle ? CLASS_ORGANELLE : class));
 }
 
-static void name_classes(Corpus *corpus, const Names *names, const CorpusSettings *settings) {
+static void name_classes(Corpus *corpus, const Names *names, const CorpusOptions *options) {
     bool usual = true;
     for (size_t i = 0; i < names->count; i++)
         usual = usual && usual_class(names->texts[i]) >= 0;
-    for (size_t i = 0; usual && i < stage_output_count(settings->stage); i++)
-        names_add(&corpus->classes, class_name(stage_output_class(settings->stage, i)), NULL);
+    for (size_t i = 0; usual && i < stage_output_count(options->stage); i++)
+        names_add(&corpus->classes, class_name(stage_output_class(options->stage, i)), NULL);
     corpus->sources = allocate(names->count, sizeof *corpus->sources);
     for (size_t i = 0; i < names->count; i++) {
         const char *name = names->texts[i];
-        int class = usual ? usual_output(corpus, settings->stage, (ContigClass)usual_class(name))
+        int class = usual ? usual_output(corpus, options->stage, (ContigClass)usual_class(name))
                           : names_add(&corpus->classes, name, NULL);
         if (class == UNUSED_CLASS)
             continue;
-        double chance = class == names_find(&corpus->classes, "unknown") ? settings->unknown_weight : 1;
+        double chance = class == names_find(&corpus->classes, "unknown") ? options->unknown_weight : 1;
         corpus->sources[corpus->source_count++] = (Source){.name = text_copy(name), .class = class, .chance = chance};
     }
 }
 
-static void add_record(Source *source, const Sequence *record, const char *file_genome) {
-    uint8_t *codes = (uint8_t *)buffer_reserve(&source->bases, record->length);
-    encode_bases(record->bases, record->length, codes);
+typedef struct {
+    Source *source;
+    const char *genome; /* NULL if the records name theirs */
+    Buffer bases;
+} SourceFile;
+
+static int add_record(void *context, const Sequence *record, Error *error) {
+    (void)error;
+    SourceFile *file = context;
+    char *bases = buffer_reserve(&file->bases, record->length);
     size_t kept = 0;
-    for (size_t i = 0, length = record->length; i < length; i++) {
-        uint8_t code = codes[i];
-        codes[kept] = (uint8_t) "ACGT"[code];
-        kept += code != OTHER_LETTER;
+    for (size_t i = 0; i < record->length; i++) {
+        size_t run = strspn(record->bases + i, BASE_LETTERS);
+        memcpy(bases + kept, record->bases + i, run);
+        kept += run;
+        i += run;
     }
     if (kept < MIN_RECORD_BASES)
-        return;
-    const char *bar = memchr(record->header, '|', record->name_length);
-    size_t length = bar ? (size_t)(bar - record->header) : record->name_length;
-    char *genome = file_genome ? text_copy(file_genome) : allocated(strndup(record->header, length));
-    source->records = grow(source->records, &source->record_capacity, source->record_count + 1, sizeof(CorpusRecord));
-    source->records[source->record_count++] =
-        (CorpusRecord){source->bases.length, kept, names_add(&source->genomes, genome, NULL)};
-    source->bases.length += kept;
-    free(genome);
+        return 0;
+    Names *genomes = &file->source->genomes;
+    size_t length = min_size(strcspn(record->header, "|"), record->name_length);
+    int genome =
+        file->genome ? names_add(genomes, file->genome, NULL) : names_add_part(genomes, record->header, length, NULL);
+    genomes_append_letters(&file->source->records, bases, kept, (uint32_t)genome);
+    return 0;
 }
 
 static int read_file(Source *source, const char *path, bool is_one_genome, Error *error) {
-    SequenceReader *reader = sequences_open(path, error);
-    SequenceBatch batch = {0};
-    int got = reader ? 1 : -1;
-    while (got > 0 && (got = sequences_read(reader, &batch, READ_BYTES, error)) > 0)
-        for (size_t i = 0; i < batch.count; i++)
-            add_record(source, &batch.records[i], is_one_genome ? path : NULL);
-    sequence_batch_free(&batch);
-    sequences_close(reader);
-    return got;
+    SourceFile file = {source, .genome = is_one_genome ? path : NULL};
+    int status = sequences_visit(path, add_record, &file, error);
+    buffer_free(&file.bases);
+    return status;
 }
 
 static int read_path(Source *source, const char *path, bool is_one_of_several, Error *error) {
@@ -103,10 +104,10 @@ static int read_path(Source *source, const char *path, bool is_one_of_several, E
 }
 
 /* Whether each genome is held out, for the caller to free: at least one is, and at least one is not. */
-static bool *hold_out(size_t genomes, const CorpusSettings *settings) {
-    size_t wanted = min_size(genomes - 1, max_size(1, (size_t)lround(settings->validation_share * (double)genomes)));
+static bool *hold_out(size_t genomes, const CorpusOptions *options) {
+    size_t wanted = min_size(genomes - 1, max_size(1, (size_t)lround(options->validation_share * (double)genomes)));
     bool *held = allocate(genomes, sizeof *held);
-    Random random = random_stream(settings->seed, genomes);
+    Random random = random_stream(options->seed, genomes);
     for (size_t genome = 0; genome < genomes; genome++) {
         held[genome] = random_below(&random, genomes - genome) < wanted;
         wanted -= held[genome];
@@ -114,25 +115,27 @@ static bool *hold_out(size_t genomes, const CorpusSettings *settings) {
     return held;
 }
 
-static int fill_urns(Source *source, const CorpusSettings *settings, Error *error) {
+static int fill_samplers(Source *source, const CorpusOptions *options, Error *error) {
     if (source->genomes.count < 2)
         return error_set(
             error, "%s: validation needs two genomes or more, with records of at least %d bases, but there are %zu",
             source->name, MIN_RECORD_BASES, source->genomes.count);
-    bool *held = hold_out(source->genomes.count, settings);
+    const Genomes *records = &source->records;
+    bool *held = hold_out(source->genomes.count, options);
     size_t *sizes = allocate(source->genomes.count, sizeof *sizes);
-    for (size_t i = 0; i < source->record_count; i++)
-        sizes[source->records[i].genome] += source->records[i].length;
+    for (size_t i = 0; i < records->count; i++)
+        sizes[records->labels[i]] += genomes_length(records, i);
     for (int part = 0; part < PART_COUNT; part++) {
-        Urn *urn = &source->urns[part];
-        *urn = (Urn){allocate(source->record_count, sizeof(size_t)), allocate(source->record_count, sizeof(double)), 0};
+        RecordSampler *sampler = &source->samplers[part];
+        *sampler =
+            (RecordSampler){allocate(records->count, sizeof(size_t)), allocate(records->count, sizeof(double)), 0};
         double sum = 0;
-        for (size_t i = 0; i < source->record_count; i++) {
-            const CorpusRecord *record = &source->records[i];
-            if (held[record->genome] != (part == PART_VALIDATION))
+        for (size_t i = 0; i < records->count; i++) {
+            if (held[records->labels[i]] != (part == PART_VALIDATION))
                 continue;
-            urn->running_chance[urn->count] = sum += (double)record->length / sqrt((double)sizes[record->genome]);
-            urn->records[urn->count++] = i;
+            sampler->running_chance[sampler->count] = sum +=
+                (double)genomes_length(records, i) / sqrt((double)sizes[records->labels[i]]);
+            sampler->records[sampler->count++] = i;
         }
     }
     free(sizes);
@@ -152,7 +155,7 @@ static int check_classes(const Corpus *corpus, int stage, Error *error) {
     return error_set(error, "stage %d needs sequence of two classes or more", stage);
 }
 
-int corpus_read(Corpus *corpus, char *const *arguments, int count, const CorpusSettings *settings, Error *error) {
+int corpus_read(Corpus *corpus, char *const *arguments, int count, const CorpusOptions *options, Error *error) {
     Names names = {0};
     const char **paths = allocate((size_t)count, sizeof *paths);
     int *name_of = allocate((size_t)count, sizeof *name_of);
@@ -162,15 +165,15 @@ int corpus_read(Corpus *corpus, char *const *arguments, int count, const CorpusS
         uses[name_of[i] = names_add(&names, name, NULL)]++;
         free(name);
     }
-    name_classes(corpus, &names, settings);
-    int status = check_classes(corpus, settings->stage, error);
+    name_classes(corpus, &names, options);
+    int status = check_classes(corpus, options->stage, error);
     for (Source *source = corpus->sources; source < corpus->sources + corpus->source_count && status == 0; source++) {
         int name = names_find(&names, source->name);
         for (int i = 0; i < count && status == 0; i++)
             if (name_of[i] == name)
                 status = read_path(source, paths[i], uses[name] > 1, error);
         if (status == 0)
-            status = fill_urns(source, settings, error);
+            status = fill_samplers(source, options, error);
     }
     free(uses);
     free(name_of);
@@ -182,12 +185,11 @@ int corpus_read(Corpus *corpus, char *const *arguments, int count, const CorpusS
 void corpus_free(Corpus *corpus) {
     for (Source *source = corpus->sources; source < corpus->sources + corpus->source_count; source++) {
         free(source->name);
-        buffer_free(&source->bases);
+        genomes_free(&source->records);
         names_free(&source->genomes);
-        free(source->records);
         for (int part = 0; part < PART_COUNT; part++) {
-            free(source->urns[part].records);
-            free(source->urns[part].running_chance);
+            free(source->samplers[part].records);
+            free(source->samplers[part].running_chance);
         }
     }
     free(corpus->sources);
@@ -205,20 +207,17 @@ static const Source *draw_source(const Corpus *corpus, Random *random) {
     return source;
 }
 
-Stretch corpus_draw(const Corpus *corpus, Part part, size_t length, Random *random) {
+Stretch corpus_draw(const Corpus *corpus, Part part, size_t length, Random *random, char *bases) {
     const Source *source = draw_source(corpus, random);
-    const Urn *urn = &source->urns[part];
-    double target = random_unit(random) * urn->running_chance[urn->count - 1];
+    const RecordSampler *sampler = &source->samplers[part];
+    double target = random_unit(random) * sampler->running_chance[sampler->count - 1];
     size_t low = 0;
-    for (size_t high = urn->count - 1; low < high;) {
+    for (size_t high = sampler->count - 1; low < high;) {
         size_t middle = (low + high) / 2;
-        if (urn->running_chance[middle] > target)
+        if (sampler->running_chance[middle] > target)
             high = middle;
         else
             low = middle + 1;
     }
-    const CorpusRecord *record = &source->records[urn->records[low]];
-    length = min_size(length, record->length);
-    size_t start = random_below(random, record->length - length + 1);
-    return (Stretch){source->bases.data + record->offset + start, length, source->class};
+    return (Stretch){genomes_draw(&source->records, sampler->records[low], length, random, bases), source->class};
 }

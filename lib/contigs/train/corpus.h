@@ -2,34 +2,27 @@
 #ifndef DIADEM_CORPUS_H
 #define DIADEM_CORPUS_H
 
-#include "lib/base/buffer.h"
+#include "lib/base/error.h"
 #include "lib/base/names.h"
-#include "lib/base/random.h"
+#include "lib/dna/genomes.h"
 
 typedef enum { PART_TRAINING, PART_VALIDATION, PART_COUNT } Part;
-
-typedef struct {
-    size_t offset, length; /* in the source's bases */
-    int genome;
-} CorpusRecord;
 
 /* The records of one part, and the running sum of their chances of being drawn. */
 typedef struct {
     size_t *records;
     double *running_chance;
     size_t count;
-} Urn;
+} RecordSampler;
 
 /* All the sequence that was given under one name, such as "plastid". */
 typedef struct {
     char *name;
     int class;
     double chance; /* of an example coming from here, relative to the other sources */
-    Buffer bases;  /* upper-case A, C, G and T; other letters are dropped */
     Names genomes;
-    CorpusRecord *records;
-    size_t record_count, record_capacity;
-    Urn urns[PART_COUNT];
+    Genomes records; /* labelled by genome; letters other than bases are dropped */
+    RecordSampler samplers[PART_COUNT];
 } Source;
 
 typedef struct {
@@ -43,24 +36,23 @@ typedef struct {
     double unknown_weight;   /* the chance of the class `unknown`, where the others' is 1 */
     double validation_share; /* of each source's genomes */
     uint64_t seed;
-} CorpusSettings;
+} CorpusOptions;
 
 /* Each argument is NAME=PATH, or a PATH that is named after its class; a PATH is a FASTA file or a folder of them. If
  * all names are Diadem's own classes or `virus`, the network gets the usual outputs of its stage.
  * A genome is a file if the source has several. In a single file it is the records whose names agree up to the first
  * '|', or a record without one. Free the corpus, zeroed at first, in any case. */
-MUST_CHECK int corpus_read(Corpus *corpus, char *const *arguments, int count, const CorpusSettings *settings,
+MUST_CHECK int corpus_read(Corpus *corpus, char *const *arguments, int count, const CorpusOptions *options,
                            Error *error);
 void corpus_free(Corpus *corpus);
 
 typedef struct {
-    const char *bases;
     size_t length;
     int class;
 } Stretch;
 
-/* A random stretch of `length` bases, or a whole record if that is shorter. A genome's chance within its source grows
- * with the square root of its size, so that a few large ones do not drown the rest. */
-Stretch corpus_draw(const Corpus *corpus, Part part, size_t length, Random *random);
+/* Writes the letters of a random stretch of `length` bases, or a whole record if that is shorter. A genome's chance
+ * within its source grows with the square root of its size, so that a few large ones do not drown the rest. */
+Stretch corpus_draw(const Corpus *corpus, Part part, size_t length, Random *random, char *bases);
 
 #endif

@@ -7,9 +7,9 @@
 
 #define FARTHEST_DISTANCE 2.0F /* twice that of the drifted examples whose label is kept */
 
-enum { LESSONS_PER_TASK = BLOCK_FRAGMENTS };
+enum { EXAMPLES_PER_TASK = BLOCK_FRAGMENTS };
 
-struct Lessons {
+struct Distillation {
     size_t count, classes, room; /* room: the bases set aside for each */
     char *bases;
     size_t *lengths;
@@ -17,63 +17,65 @@ struct Lessons {
 };
 
 typedef struct {
-    Lessons *lessons;
+    Distillation *distillation;
     const Corpus *corpus;
-    const StageRunner *teacher;
+    const StagePredictor *teacher;
     uint64_t seed;
-} Job;
+} Labelling;
 
-static void make_lessons(void *context, size_t task, int worker) {
-    const Job *job = context;
-    Lessons *lessons = job->lessons;
-    size_t first = task * LESSONS_PER_TASK;
-    size_t count = min_size(LESSONS_PER_TASK, lessons->count - first);
+static void label_examples(void *context, size_t task, int worker) {
+    const Labelling *job = context;
+    Distillation *distillation = job->distillation;
+    size_t first = task * EXAMPLES_PER_TASK;
+    size_t count = min_size(EXAMPLES_PER_TASK, distillation->count - first);
     Random random = random_stream(job->seed, task);
     Prediction prediction = {0};
     for (size_t i = 0; i < count; i++) {
-        Stretch stretch = corpus_draw(job->corpus, PART_TRAINING, lessons->room, &random);
-        char *bases = memcpy(lessons->bases + (first + i) * lessons->room, stretch.bases, stretch.length);
+        char *bases = distillation->bases + (first + i) * distillation->room;
+        Stretch stretch = corpus_draw(job->corpus, PART_TRAINING, distillation->room, &random, bases);
         drift(bases, stretch.length, FARTHEST_DISTANCE * random_unit(&random), &random);
-        lessons->lengths[first + i] = stretch.length;
+        distillation->lengths[first + i] = stretch.length;
         prediction_add(&prediction, bases, stretch.length, 1);
     }
-    stage_run(job->teacher, &prediction, NULL, worker);
-    memcpy(lessons->targets + first * lessons->classes, prediction.probabilities,
-           count * lessons->classes * sizeof(float));
+    stage_predict(job->teacher, &prediction, NULL, worker);
+    memcpy(distillation->targets + first * distillation->classes, prediction.probabilities,
+           count * distillation->classes * sizeof(float));
     prediction_free(&prediction);
 }
 
-Lessons *lessons_create(const Corpus *corpus, const Stage *teacher, size_t count, uint64_t seed, Pool *pool) {
-    Lessons *lessons = allocate(1, sizeof *lessons);
+Distillation *distillation_create(const Corpus *corpus, const Stage *teacher, size_t count, uint64_t seed, Pool *pool) {
+    Distillation *distillation = allocate(1, sizeof *distillation);
     size_t room = (size_t)teacher->spec.fragment;
     size_t classes = corpus->classes.count;
-    *lessons = (Lessons){count,
-                         classes,
-                         room,
-                         allocate(count, room),
-                         allocate(count, sizeof(size_t)),
-                         allocate(count * classes, sizeof(float))};
-    StageRunner *runner = stage_runner_create(teacher, pool, false, NO_CUTOFF);
-    parallel_for(pool, (count + LESSONS_PER_TASK - 1) / LESSONS_PER_TASK, make_lessons,
-                 &(Job){lessons, corpus, runner, seed});
-    stage_runner_free(runner);
-    return lessons;
+    *distillation = (Distillation){count,
+                                   classes,
+                                   room,
+                                   allocate(count, room),
+                                   allocate(count, sizeof(size_t)),
+                                   allocate(count * classes, sizeof(float))};
+    StagePredictor *predictor = stage_predictor_create(teacher, pool, false, NO_CUTOFF);
+    parallel_for(pool, pieces_of(count, EXAMPLES_PER_TASK), label_examples,
+                 &(Labelling){distillation, corpus, predictor, seed});
+    stage_predictor_free(predictor);
+    return distillation;
 }
 
-void lessons_free(Lessons *lessons) {
-    if (!lessons)
+void distillation_free(Distillation *distillation) {
+    if (!distillation)
         return;
-    free(lessons->bases);
-    free(lessons->lengths);
-    free(lessons->targets);
-    free(lessons);
+    free(distillation->bases);
+    free(distillation->lengths);
+    free(distillation->targets);
+    free(distillation);
 }
 
-size_t lessons_draw(const Lessons *lessons, size_t length, Random *random, char *bases, float *targets) {
-    size_t lesson = random_below(random, lessons->count);
-    length = min_size(length, lessons->lengths[lesson]);
-    memcpy(bases, lessons->bases + lesson * lessons->room + random_below(random, lessons->lengths[lesson] - length + 1),
+size_t distillation_draw(const Distillation *distillation, size_t length, Random *random, char *bases, float *targets) {
+    size_t example = random_below(random, distillation->count);
+    length = min_size(length, distillation->lengths[example]);
+    memcpy(bases,
+           distillation->bases + example * distillation->room +
+               random_below(random, distillation->lengths[example] - length + 1),
            length);
-    memcpy(targets, lessons->targets + lesson * lessons->classes, lessons->classes * sizeof *targets);
+    memcpy(targets, distillation->targets + example * distillation->classes, distillation->classes * sizeof *targets);
     return length;
 }

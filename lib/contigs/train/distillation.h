@@ -7,13 +7,13 @@
 #include "lib/contigs/stage.h"
 #include "lib/contigs/train/corpus.h"
 
-typedef struct Lessons Lessons;
+typedef struct Distillation Distillation;
 
 /* The teacher must have the corpus's classes. */
-Lessons *lessons_create(const Corpus *corpus, const Stage *teacher, size_t count, uint64_t seed, Pool *pool);
-void lessons_free(Lessons *lessons);
+Distillation *distillation_create(const Corpus *corpus, const Stage *teacher, size_t count, uint64_t seed, Pool *pool);
+void distillation_free(Distillation *distillation);
 
-/* Copies up to `length` bases of a random lesson, and its probabilities. Returns how many bases. */
-size_t lessons_draw(const Lessons *lessons, size_t length, Random *random, char *bases, float *targets);
+/* Copies up to `length` bases of a random example, and its probabilities. Returns how many bases. */
+size_t distillation_draw(const Distillation *distillation, size_t length, Random *random, char *bases, float *targets);
 
 #endif

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "lib/contigs/frames.h"
+#include "lib/dna/bases.h"
 
 /* At a distance of 1: the spread of the log odds of G or C, and of each codon on its own. */
 #define GC_SPREAD 0.8F
@@ -79,7 +80,7 @@ static void drift_everywhere(char *bases, const uint8_t *codes, size_t length, f
 void drift(char *bases, size_t length, float distance, Random *random) {
     uint8_t codes[MAX_FRAGMENT_BASES];
     Gene genes[MAX_OPEN_FRAMES];
-    encode_bases(bases, length, codes);
+    bases_encode(bases, length, codes);
     size_t count = frames_find_genes(codes, length, genes);
     float gc_tilt = GC_SPREAD * distance * random_normal(random);
     drift_everywhere(bases, codes, length, gc_tilt, distance, random);

@@ -8,11 +8,11 @@ void example_draw(const ExampleMix *mix, const Counter *counter, Random *random,
     size_t length =
         (size_t)((double)mix->shortest * pow((double)mix->longest / (double)mix->shortest, random_unit(random)));
     char bases[MAX_FRAGMENT_BASES];
-    if (mix->lessons && random_unit(random) < mix->lesson_share) {
-        length = lessons_draw(mix->lessons, length, random, bases, targets);
+    if (mix->distillation && random_unit(random) < mix->teacher_share) {
+        length = distillation_draw(mix->distillation, length, random, bases, targets);
     } else {
-        Stretch stretch = corpus_draw(mix->corpus, PART_TRAINING, length, random);
-        memcpy(bases, stretch.bases, length = stretch.length);
+        Stretch stretch = corpus_draw(mix->corpus, PART_TRAINING, length, random, bases);
+        length = stretch.length;
         for (size_t c = 0; c < classes; c++)
             targets[c] = (float)((int)c == stretch.class);
         if (random_unit(random) < mix->drift_share)

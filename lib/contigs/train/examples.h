@@ -11,8 +11,8 @@ typedef struct {
     const Corpus *corpus;
     size_t shortest, longest; /* lengths are spread evenly over their logarithm */
     double drift_share;
-    const Lessons *lessons; /* or NULL */
-    double lesson_share;
+    const Distillation *distillation; /* or NULL */
+    double teacher_share;
 } ExampleMix;
 
 /* Counts a training example into the fragment, and sets the probability of each class. */

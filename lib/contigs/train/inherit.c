@@ -12,15 +12,15 @@ enum { SAMPLE_ROWS = 256 };
 #define SAMPLE_DRIFT_SHARE 0.7
 /* A unit whose activity the kept ones explain to within this share adds only rounding error. */
 #define EXPLAINED 1e-4
-/* Tiara's scores run into the hundreds. They are scaled to this mean lead, so that training does not spend itself, and
- * what the model knew, on shrinking them. */
-#define SCORE_LEAD 40.0F
+/* Tiara's logits run into the hundreds. They are scaled to this mean margin, so that training does not spend itself,
+ * and what the model knew, on shrinking them. */
+#define LOGIT_MARGIN 40.0F
 
 typedef struct {
     size_t own, model;
 } ColumnPair;
 
-/* The columns that stand for the same thing in the trainee and in the model. The caller frees the list. */
+/* The columns that stand for the same thing in the parameters and in the model. The caller frees the list. */
 static ColumnPair *pair_columns(const FeatureSpec *own, const FeatureSpec *model, size_t *count) {
     size_t kmers = (size_t)1 << (2 * own->k);
     size_t frames = own->frames && model->frames ? feature_columns(own) - kmer_columns(own) : 0;
@@ -35,7 +35,7 @@ static ColumnPair *pair_columns(const FeatureSpec *own, const FeatureSpec *model
     return pairs;
 }
 
-/* For each of the trainee's columns, the mean of `values` over the model's columns that stand for it, or `otherwise`.
+/* For each of the parameters' columns, the mean of `values` over the model's columns that stand for it, or `otherwise`.
  */
 static void mean_by_column(const ColumnPair *pairs, size_t count, const float *values, float otherwise, size_t columns,
                            float *means) {
@@ -47,20 +47,20 @@ static void mean_by_column(const ColumnPair *pairs, size_t count, const float *v
     free(met);
 }
 
-void inherit_idf(Trainee *trainee, const Stage *model) {
+void inherit_idf(MlpParameters *parameters, const Stage *model) {
     size_t count = 0;
-    ColumnPair *pairs = pair_columns(&trainee->spec, &model->spec, &count);
-    mean_by_column(pairs, count, model->idf, model->idf[0], trainee->columns, trainee->idf);
+    ColumnPair *pairs = pair_columns(&parameters->spec, &model->spec, &count);
+    mean_by_column(pairs, count, model->idf, model->idf[0], parameters->columns, parameters->idf);
     free(pairs);
 }
 
-/* A trainee of the model's own sizes that computes what it does. Pooling the strands lengthens the vector of counts by
+/* Parameters of the model's own sizes that compute what it does. Pooling the strands lengthens the vector of counts by
  * about the square root of two, which the weights make up for. */
-static Trainee inherit_whole(const Trainee *like, const Stage *model) {
-    const Layer *layers = model->own.layers;
+static MlpParameters inherit_whole(const MlpParameters *like, const Stage *model) {
+    const Layer *layers = model->primary.layers;
     size_t columns = like->columns;
     size_t units = layers[0].outputs;
-    Trainee copy = trainee_like(like, units, layers[1].outputs);
+    MlpParameters copy = parameters_like(like, units, layers[1].outputs);
     size_t count = 0;
     ColumnPair *pairs = pair_columns(&like->spec, &model->spec, &count);
     float pooling = like->spec.canonical == model->spec.canonical ? 1 : sqrtf(2);
@@ -68,15 +68,16 @@ static Trainee inherit_whole(const Trainee *like, const Stage *model) {
     for (size_t unit = 0; unit < units; unit++) {
         mean_by_column(pairs, count, layers[0].weights + unit * layers[0].inputs, 0, columns, row);
         for (size_t column = 0; column < columns; column++)
-            copy.weights[column * units + unit] = pooling * row[column] / like->scales[column];
-        copy.weights[columns * units + unit] = model->own.length_weights ? model->own.length_weights[unit] : 0;
-        copy.weights[(columns + 1) * units + unit] =
-            layers[0].biases[unit] + pooling * vector_dot(row, like->centres, columns);
+            copy.weights.values[column * units + unit] = pooling * row[column] / like->scales[column];
+        copy.weights.values[columns * units + unit] =
+            model->primary.length_weights ? model->primary.length_weights[unit] : 0;
+        copy.weights.values[(columns + 1) * units + unit] =
+            layers[0].bias[unit] + pooling * vector_dot(row, like->centres, columns);
     }
     for (int i = 1; i < 3; i++) {
-        float *weights = copy.weights + copy.shape.layers[i].offset;
+        float *weights = copy.weights.layers[i].weights;
         memcpy(weights, layers[i].weights, layers[i].inputs * layers[i].outputs * sizeof(float));
-        memcpy(weights + layers[i].inputs * layers[i].outputs, layers[i].biases, layers[i].outputs * sizeof(float));
+        memcpy(weights + layers[i].inputs * layers[i].outputs, layers[i].bias, layers[i].outputs * sizeof(float));
     }
     free(row);
     free(pairs);
@@ -84,32 +85,32 @@ static Trainee inherit_whole(const Trainee *like, const Stage *model) {
 }
 
 /* Fills products[1] and products[2] with the sums of products of those layers' inputs, and returns the mean distance
- * from the best score to the second. */
-static float sample_activity(const Trainee *whole, const ExampleMix *mix, size_t examples, Random *random,
+ * from the best logit to the second. */
+static float sample_activity(const MlpParameters *whole, const ExampleMix *mix, size_t examples, Random *random,
                              float *products[3]) {
-    const MlpLayer *layers = whole->shape.layers;
+    const Layer *layers = whole->weights.layers;
     size_t classes = layers[2].outputs;
-    MlpBatch batch = mlp_batch_create(whole->shape, SAMPLE_ROWS);
+    MlpBatch batch = mlp_batch_create(&whole->weights, SAMPLE_ROWS);
     Counter *counter = counter_create(&whole->spec);
     Fragment fragment = {.counts = allocate(whole->columns, sizeof *fragment.counts)};
-    float leads = 0;
+    float margins = 0;
     size_t done = 0;
     for (; done < examples; done += SAMPLE_ROWS) {
         for (size_t row = 0; row < SAMPLE_ROWS; row++) {
             example_draw(mix, counter, random, &fragment, batch.targets);
-            trainee_inputs(whole, &fragment, batch.inputs[0] + row * layers[0].inputs);
+            parameters_inputs(whole, &fragment, batch.inputs[0] + row * layers[0].inputs);
         }
-        mlp_forward(&batch, whole->weights);
+        mlp_forward(&batch);
         for (int i = 1; i < 3; i++)
-            gemm(layers[i].inputs, layers[i].inputs, SAMPLE_ROWS, (Operand){batch.inputs[i], layers[i].inputs, true},
-                 (Operand){batch.inputs[i], layers[i].inputs, false}, 1, products[i], layers[i].inputs);
+            gemm(layers[i].inputs, layers[i].inputs, SAMPLE_ROWS, transposed(batch.inputs[i], layers[i].inputs),
+                 plain(batch.inputs[i], layers[i].inputs), 1, products[i], layers[i].inputs);
         for (size_t row = 0; row < SAMPLE_ROWS; row++)
-            leads += score_lead(batch.scores + row * classes, classes);
+            margins += logit_margin(batch.logits + row * classes, classes);
     }
     free(fragment.counts);
     counter_free(counter);
     mlp_batch_free(&batch);
-    return leads / (float)done;
+    return margins / (float)done;
 }
 
 /* One step of Gauss-Jordan elimination. Afterwards the row of each pivot so far holds its regression coefficient for
@@ -128,8 +129,7 @@ static void eliminate(float *products, size_t size, size_t pivot) {
 
 /* Chooses up to `wanted` of a layer's inputs, greedily, and last in the list its constant. Returns the list, with
  * NO_UNIT where too few say anything, and sets new_weights, a row for each of the list. */
-static size_t *keep_inputs(const MlpLayer *layer, const float *weights, float *products, size_t wanted,
-                           float *new_weights) {
+static size_t *keep_inputs(const Layer *layer, float *products, size_t wanted, float *new_weights) {
     size_t size = layer->inputs;
     size_t *kept = allocate(wanted + 1, sizeof *kept);
     float *least = allocate(size, sizeof *least);
@@ -140,7 +140,7 @@ static size_t *keep_inputs(const MlpLayer *layer, const float *weights, float *p
         float most = 0;
         kept[place] = NO_UNIT;
         for (size_t i = 0; i + 1 < size; i++) {
-            const float *out = weights + i * layer->outputs;
+            const float *out = layer->weights + i * layer->outputs;
             float worth = products[i * size + i] * vector_dot(out, out, layer->outputs);
             if (products[i * size + i] > least[i] && worth > most) {
                 most = worth;
@@ -154,46 +154,47 @@ static size_t *keep_inputs(const MlpLayer *layer, const float *weights, float *p
     }
     for (size_t place = 0; place <= wanted; place++)
         if (kept[place] != NO_UNIT)
-            gemm(1, layer->outputs, size, (Operand){products + kept[place] * size, size, false},
-                 (Operand){weights, layer->outputs, false}, 0, new_weights + place * layer->outputs, layer->outputs);
+            gemm(1, layer->outputs, size, plain(products + kept[place] * size, size),
+                 plain(layer->weights, layer->outputs), 0, new_weights + place * layer->outputs, layer->outputs);
     free(least);
     return kept;
 }
 
-/* Copies the kept outputs of a layer's weights, which already have the trainee's inputs. The others stay as they are.
+/* Copies the kept outputs of a layer's weights, which already have the parameters' inputs. The others stay as they are.
  */
-static void keep_outputs(Trainee *trainee, int number, const float *weights, size_t outputs, const size_t *kept) {
-    const MlpLayer *layer = &trainee->shape.layers[number];
+static void keep_outputs(MlpParameters *parameters, int number, const float *weights, size_t outputs,
+                         const size_t *kept) {
+    const Layer *layer = &parameters->weights.layers[number];
     for (size_t input = 0; input < layer->inputs; input++)
         for (size_t unit = 0; unit < layer->outputs; unit++)
             if (kept[unit] != NO_UNIT)
-                trainee->weights[layer->offset + input * layer->outputs + unit] = weights[input * outputs + kept[unit]];
+                layer->weights[input * layer->outputs + unit] = weights[input * outputs + kept[unit]];
 }
 
-void inherit_weights(Trainee *trainee, const Stage *model, ExampleMix mix, size_t examples, Random *random) {
+void inherit_weights(MlpParameters *parameters, const Stage *model, ExampleMix mix, size_t examples, Random *random) {
     mix.drift_share = SAMPLE_DRIFT_SHARE;
-    Trainee whole = inherit_whole(trainee, model);
-    const MlpLayer *layers = whole.shape.layers;
+    MlpParameters whole = inherit_whole(parameters, model);
+    const Layer *layers = whole.weights.layers;
     float *products[3] = {0};
     float *regressed[3] = {0};
     size_t *kept[3] = {0};
     for (int i = 1; i < 3; i++)
         products[i] = allocate(layers[i].inputs * layers[i].inputs, sizeof(float));
-    float lead = sample_activity(&whole, &mix, examples, random, products);
+    float margin = sample_activity(&whole, &mix, examples, random, products);
     for (int i = 1; i < 3; i++) {
-        size_t wanted = trainee->shape.layers[i].inputs - 1;
+        size_t wanted = parameters->weights.layers[i].inputs - 1;
         regressed[i] = allocate((wanted + 1) * layers[i].outputs, sizeof(float));
-        kept[i] = keep_inputs(&layers[i], whole.weights + layers[i].offset, products[i], wanted, regressed[i]);
+        kept[i] = keep_inputs(&layers[i], products[i], wanted, regressed[i]);
     }
-    keep_outputs(trainee, 0, whole.weights, layers[0].outputs, kept[1]);
-    keep_outputs(trainee, 1, regressed[1], layers[1].outputs, kept[2]);
-    const MlpLayer *last = &trainee->shape.layers[2];
+    keep_outputs(parameters, 0, layers[0].weights, layers[0].outputs, kept[1]);
+    keep_outputs(parameters, 1, regressed[1], layers[1].outputs, kept[2]);
+    const Layer *last = &parameters->weights.layers[2];
     for (size_t i = 0; i < last->inputs * last->outputs; i++)
-        trainee->weights[last->offset + i] = regressed[2][i] * fminf(1, SCORE_LEAD / lead);
+        last->weights[i] = regressed[2][i] * fminf(1, LOGIT_MARGIN / margin);
     for (int i = 1; i < 3; i++) {
         free(products[i]);
         free(regressed[i]);
         free(kept[i]);
     }
-    trainee_free(&whole);
+    parameters_free(&whole);
 }

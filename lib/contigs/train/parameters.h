@@ -10,28 +10,27 @@ typedef struct {
     FeatureSpec spec;
     size_t columns; /* the inputs are these, stage_length_input and the constant */
     float *idf, *centres, *scales;
-    MlpShape shape;
-    float *weights;
-} Trainee;
+    MlpWeights weights;
+} MlpParameters;
 
 /* The weights are zero, and the columns unweighted, until they are set. */
-Trainee trainee_create(const FeatureSpec *spec, size_t first_units, size_t second_units, size_t classes);
+MlpParameters parameters_create(const FeatureSpec *spec, size_t first_units, size_t second_units, size_t classes);
 
-/* A new trainee with the same inputs and classes, and zero weights. */
-Trainee trainee_like(const Trainee *other, size_t first_units, size_t second_units);
+/* New parameters with the same inputs and classes, and zero weights. */
+MlpParameters parameters_like(const MlpParameters *other, size_t first_units, size_t second_units);
 
-void trainee_free(Trainee *trainee);
+void parameters_free(MlpParameters *parameters);
 
 /* Fills a row of the first layer's inputs from a counted fragment. */
-void trainee_inputs(const Trainee *trainee, Fragment *fragment, float *inputs);
+void parameters_inputs(const MlpParameters *parameters, Fragment *fragment, float *inputs);
 
-void trainee_randomise(Trainee *trainee, Random *random);
+void parameters_randomise(MlpParameters *parameters, Random *random);
 
 /* Rounds the first layer so that int8 inference will hold it without loss. */
-void trainee_round(Trainee *trainee);
+void parameters_round(MlpParameters *parameters);
 
-/* Sets the stage's features, idf and own network. They borrow from the trainee and from the returned block, which the
- * caller frees. */
-float *trainee_to_stage(const Trainee *trainee, Stage *stage);
+/* Sets the stage's features, idf and primary network. They borrow from the parameters and from the returned block,
+ * which the caller frees. */
+float *parameters_to_stage(const MlpParameters *parameters, Stage *stage);
 
 #endif

@@ -5,24 +5,7 @@
 
 #include "lib/contigs/train/train.h"
 
-enum { MAX_VALUES = 16, MAX_LESSONS = 200000, LESSON_USES = 2, DEFAULT_MIN_LENGTH = 1000 };
-enum { AXIS_K, AXIS_FIRST, AXIS_SECOND, AXIS_DROPOUT, AXIS_RATE, AXES };
-
-typedef struct {
-    const char *name, *fallback;
-    double min, max;
-    const char *given;
-    double values[MAX_VALUES];
-    size_t count;
-} Axis;
-
-typedef struct {
-    Axis axes[AXES];
-    long stage, fragment, shortest, epochs, examples, batch, seed;
-    double validation, unknown_weight, drift, teacher_share, vote_weight;
-    const char *start, *teacher, *voter;
-    bool no_frames, stranded;
-} Settings;
+enum { MAX_TEACHER_EXAMPLES = 200000, USES_PER_TEACHER_EXAMPLE = 2, DEFAULT_MIN_LENGTH = 1000 };
 
 typedef struct {
     Recipe recipe;
@@ -31,63 +14,66 @@ typedef struct {
 } Trial;
 
 typedef struct {
-    const Call *call;
-    const Settings *settings;
+    const SearchOptions *options;
     Pool *pool;
     Corpus corpus;
-    Stage *start, *teacher, *voter;
-    Lessons *lessons;
+    Stage *start, *teacher, *secondary;
+    Distillation *distillation;
     Trial *trials;
     size_t trial_count;
     Trained best;
 } Search;
 
 static Recipe recipe_of_trial(const Search *search, size_t number) {
-    const Settings *settings = search->settings;
+    const SearchOptions *options = search->options;
     double values[AXES];
     for (int axis = AXES - 1; axis >= 0; axis--) {
-        values[axis] = settings->axes[axis].values[number % settings->axes[axis].count];
-        number /= settings->axes[axis].count;
+        values[axis] = options->axes[axis].values[number % options->axes[axis].count];
+        number /= options->axes[axis].count;
     }
-    FeatureSpec spec = {(int)values[AXIS_K], (int)settings->fragment, !settings->stranded, !settings->no_frames, true};
+    FeatureSpec spec = {(int)values[AXIS_K], (int)options->fragment, !options->stranded, !options->no_frames, true};
     return (Recipe){.spec = spec,
                     .units = {(size_t)values[AXIS_FIRST], (size_t)values[AXIS_SECOND]},
                     .dropout = values[AXIS_DROPOUT],
                     .rate = values[AXIS_RATE],
-                    .epochs = (size_t)settings->epochs,
-                    .epoch_examples = (size_t)settings->examples,
-                    .batch = (size_t)settings->batch,
-                    .seed = (uint64_t)settings->seed,
+                    .epochs = (size_t)options->epochs,
+                    .epoch_examples = (size_t)options->examples,
+                    .batch = (size_t)options->batch,
+                    .seed = (uint64_t)options->seed,
                     .start = search->start,
-                    .voter = search->voter,
-                    .vote_weight = settings->vote_weight};
+                    .secondary = search->secondary,
+                    .ensemble_weight = options->ensemble_weight};
 }
 
 static int run_trial(Search *search, size_t number, Error *error) {
-    const Settings *settings = search->settings;
+    const SearchOptions *options = search->options;
     Recipe recipe = recipe_of_trial(search, number);
     size_t longest = (size_t)recipe.spec.fragment * 3 / 2 - 1; /* the longest fragment that covering can make */
-    ExampleMix mix = {&search->corpus, min_size((size_t)settings->shortest, longest / 2),
-                      longest,         settings->drift,
-                      search->lessons, settings->teacher_share};
-    cli_note(search->call, "network %zu of %zu: k %d, %zu and %zu units, dropout %g, rate %g", number + 1,
-             search->trial_count, recipe.spec.k, recipe.units[0], recipe.units[1], recipe.dropout, recipe.rate);
+    ExampleMix mix = {&search->corpus,
+                      min_size((size_t)options->shortest, longest / 2),
+                      longest,
+                      options->drift,
+                      search->distillation,
+                      options->teacher_share};
+    progress_note(&search->options->progress, "network %zu of %zu: k %d, %zu and %zu units, dropout %g, rate %g",
+                  number + 1, search->trial_count, recipe.spec.k, recipe.units[0], recipe.units[1], recipe.dropout,
+                  recipe.rate);
     Trained trained;
-    int status = mlp_train(&recipe, &mix, search->call, search->pool, &trained, error);
+    int status = mlp_train(&recipe, &mix, &options->progress, search->pool, &trained, error);
     search->trials[number] = (Trial){recipe, trained.epoch, number, trained.f1};
     if (number == 0 || trained.f1 > search->best.f1) {
         Trained worse = search->best;
         search->best = trained;
         trained = worse;
     }
-    trainee_free(&trained.trainee);
+    parameters_free(&trained.parameters);
     return status;
 }
 
 static int open_relative(const Search *search, const char *path, int k, Stage **stage, Error *error) {
     if (!path)
         return 0;
-    if (!(*stage = stage_open(path, (int)search->settings->stage, k, error)))
+    if (!(*stage = stage_open(path, (int)search->options->stage, k, error)))
         return -1;
     const Names *classes = &search->corpus.classes;
     bool same = (*stage)->classes.count == classes->count;
@@ -98,66 +84,64 @@ static int open_relative(const Search *search, const char *path, int k, Stage **
 
 static int check_features(const Search *search, Error *error) {
     FeatureSpec spec = recipe_of_trial(search, 0).spec;
-    spec.frames = spec.frames && search->voter && search->voter->spec.frames;
-    if (search->voter && !feature_specs_equal(&spec, &search->voter->spec))
+    spec.frames = spec.frames && search->secondary && search->secondary->spec.frames;
+    if (search->secondary && !feature_specs_equal(&spec, &search->secondary->spec))
         return error_set(error, "%s: has other features than those to train, so it cannot vote",
-                         search->settings->voter);
-    if (search->voter && search->voter->vote_weight > 0)
+                         search->options->secondary);
+    if (search->secondary && search->secondary->ensemble_weight > 0)
         return error_set(error, "%s: has a voter itself; give it as --teacher or --start-from",
-                         search->settings->voter);
+                         search->options->secondary);
     if (search->start && search->start->spec.canonical && !spec.canonical)
         return error_set(error, "%s: does not tell the strands apart, so it is no start for --stranded",
-                         search->settings->start);
+                         search->options->start);
     return 0;
 }
 
 static int prepare(Search *search, Error *error) {
-    const Settings *settings = search->settings;
-    const Call *call = search->call;
-    CorpusSettings corpus = {(int)settings->stage, settings->unknown_weight, settings->validation,
-                             (uint64_t)settings->seed};
-    int k = (int)settings->axes[AXIS_K].values[0];
-    if (corpus_read(&search->corpus, call->arguments, call->argument_count, &corpus, error) < 0 ||
-        open_relative(search, settings->start, k, &search->start, error) < 0 ||
-        open_relative(search, settings->voter, k, &search->voter, error) < 0 ||
-        open_relative(search, settings->teacher, 0, &search->teacher, error) < 0 || check_features(search, error) < 0 ||
-        make_folder(call->output, error) < 0)
+    const SearchOptions *options = search->options;
+    CorpusOptions corpus = {(int)options->stage, options->unknown_weight, options->validation, (uint64_t)options->seed};
+    int k = (int)options->axes[AXIS_K].values[0];
+    if (corpus_read(&search->corpus, options->sources, options->source_count, &corpus, error) < 0 ||
+        open_relative(search, options->start, k, &search->start, error) < 0 ||
+        open_relative(search, options->secondary, k, &search->secondary, error) < 0 ||
+        open_relative(search, options->teacher, 0, &search->teacher, error) < 0 || check_features(search, error) < 0 ||
+        make_folder(options->output, error) < 0)
         return -1;
-    if (access(call->output, W_OK) < 0)
-        return error_system(error, call->output);
+    if (access(options->output, W_OK) < 0)
+        return error_system(error, options->output);
     for (size_t i = 0; i < search->corpus.source_count; i++) {
         const Source *source = &search->corpus.sources[i];
-        cli_note(call, "%s: %zu genomes, %.1f Mbp", source->name, source->genomes.count,
-                 (double)source->bases.length / 1e6);
+        progress_note(&options->progress, "%s: %zu genomes, %.1f Mbp", source->name, source->genomes.count,
+                      (double)genomes_bases(&source->records) / 1e6);
     }
     if (search->teacher) {
-        double uses = settings->teacher_share * (double)settings->epochs * (double)settings->examples;
-        size_t count = min_size(MAX_LESSONS, (size_t)(uses / LESSON_USES) + 1);
-        cli_note(call, "the teacher labels %zu stretches", count);
-        search->lessons =
-            lessons_create(&search->corpus, search->teacher, count, ~(uint64_t)settings->seed, search->pool);
+        double uses = options->teacher_share * (double)options->epochs * (double)options->examples;
+        size_t count = min_size(MAX_TEACHER_EXAMPLES, (size_t)(uses / USES_PER_TEACHER_EXAMPLE) + 1);
+        progress_note(&options->progress, "the teacher labels %zu stretches", count);
+        search->distillation =
+            distillation_create(&search->corpus, search->teacher, count, ~(uint64_t)options->seed, search->pool);
     }
     return 0;
 }
 
 static int store_best(const Search *search, Error *error) {
     Stage stage;
-    float *first_layer = recipe_stage(&search->trials[0].recipe, &search->best.trainee, &search->corpus, &stage);
-    stage.number = (int)search->settings->stage;
+    float *first_layer = recipe_stage(&search->trials[0].recipe, &search->best.parameters, &search->corpus, &stage);
+    stage.number = (int)search->options->stage;
     stage.min_length = stage.number == 1 ? DEFAULT_MIN_LENGTH : 0;
     stage.temperatures = search->best.temperatures[0];
     stage.temperature_count = VALIDATION_LENGTHS;
     ModelWriter *writer = model_writer_create("contigs");
     stage_store(&stage, writer);
-    char *path = stage_path(search->call->output, stage.number, stage.spec.k);
+    char *path = stage_path(search->options->output, stage.number, stage.spec.k);
     int status = model_writer_save(writer, path, error);
     if (status == 0)
-        cli_done(search->call, "wrote %s, validation F1 %.4f", path, search->best.f1);
+        progress_note(&search->options->progress, "wrote %s, validation F1 %.4f", path, search->best.f1);
     for (int k = MAX_K; k > stage.spec.k && status == 0; k--) {
         free(path);
-        if (access(path = stage_path(search->call->output, stage.number, k), F_OK) == 0)
-            cli_note(search->call, "%s has a larger k, so it is the one that is used unless --k%d is given", path,
-                     stage.number);
+        if (access(path = stage_path(search->options->output, stage.number, k), F_OK) == 0)
+            progress_note(&search->options->progress,
+                          "%s has a larger k, so it is the one that is used unless --k%d is given", path, stage.number);
     }
     free(path);
     model_writer_free(writer);
@@ -181,117 +165,28 @@ static int print_ranking(Search *search, Error *error) {
                       trial->recipe.units[0], trial->recipe.units[1], trial->recipe.dropout, trial->recipe.rate,
                       trial->epoch, trial->f1);
     }
-    int status = output_save("-", &text, error);
-    buffer_free(&text);
-    return status;
+    return output_save((const char *[]){"-"}, &text, 1, error);
 }
 
-static int run_search(const Call *call, const Settings *settings, Error *error) {
-    Search search = {.call = call, .settings = settings, .pool = pool_create(call->threads), .trial_count = 1};
+int mlp_search(const SearchOptions *options, Error *error) {
+    Search search = {.options = options, .pool = pool_create(options->threads), .trial_count = 1};
     for (int axis = 0; axis < AXES; axis++)
-        search.trial_count *= settings->axes[axis].count;
+        search.trial_count *= options->axes[axis].count;
     search.trials = allocate(search.trial_count, sizeof *search.trials);
     int status = prepare(&search, error);
     for (size_t number = 0; number < search.trial_count && status == 0; number++)
         status = run_trial(&search, number, error);
     if (status == 0)
-        status = store_best(&search, error) < 0 ? -1 : print_ranking(&search, error);
-    trainee_free(&search.best.trainee);
+        status = store_best(&search, error);
+    if (status == 0)
+        status = print_ranking(&search, error);
+    parameters_free(&search.best.parameters);
     free(search.trials);
-    lessons_free(search.lessons);
+    distillation_free(search.distillation);
     stage_close(search.teacher);
     stage_close(search.start);
-    stage_close(search.voter);
+    stage_close(search.secondary);
     corpus_free(&search.corpus);
     pool_free(search.pool);
     return status;
-}
-
-static void parse_axes(const Call *call, Settings *settings) {
-    for (int i = 0; i < AXES; i++) {
-        Axis *axis = &settings->axes[i];
-        axis->count = cli_numbers(call, axis->name, axis->given ? axis->given : axis->fallback, axis->min, axis->max,
-                                  axis->values, MAX_VALUES);
-        for (size_t value = 0; value < axis->count && i < AXIS_DROPOUT; value++)
-            if (axis->values[value] != floor(axis->values[value]))
-                cli_refuse(call, "--%s takes whole numbers", axis->name);
-    }
-    if ((settings->start || settings->voter) && settings->axes[AXIS_K].count > 1)
-        cli_refuse(call, "--start-from and --voter take a single k");
-}
-
-int mlp_train_main(int argc, char **argv) {
-    Settings settings = {.axes = {{"kmer", "6", .min = 1, .max = MAX_K},
-                                  {"hidden1", "128", .min = 1, .max = MAX_HIDDEN_UNITS},
-                                  {"hidden2", "64", .min = 1, .max = MAX_HIDDEN_UNITS},
-                                  {"dropout", "0.2", .min = 0, .max = 0.9},
-                                  {"rate", "0.001", .min = 1e-7, .max = 1}},
-                         .stage = 1,
-                         .fragment = 5000,
-                         .shortest = 400,
-                         .epochs = 10,
-                         .examples = 100000,
-                         .batch = 128,
-                         .seed = 1,
-                         .validation = 0.1,
-                         .unknown_weight = 0.15,
-                         .drift = 0.5,
-                         .teacher_share = 0.2,
-                         .vote_weight = 0.8};
-    Axis *axes = settings.axes;
-    const Option options[] = {
-        {"stage", 0, "1|2", "the stage to train [1]", .integer = &settings.stage, .min = 1, .max = 2},
-        {"kmer", 'k', "K,...", "the k-mer length [6]", .text = &axes[AXIS_K].given},
-        {"hidden1", 0, "N,...", "units of the first layer [128]", .text = &axes[AXIS_FIRST].given},
-        {"hidden2", 0, "N,...", "units of the second layer [64]", .text = &axes[AXIS_SECOND].given},
-        {"dropout", 0, "P,...", "the share of units silenced in each step [0.2]", .text = &axes[AXIS_DROPOUT].given},
-        {"rate", 0, "R,...", "Adam's highest learning rate [0.001]", .text = &axes[AXIS_RATE].given},
-        {"epochs", 0, "N", "epochs; the one with the best validation F1 is kept [10]", .integer = &settings.epochs,
-         .min = 1, .max = 1e6},
-        {"examples", 0, "N", "examples in an epoch [100000]", .integer = &settings.examples, .min = 1, .max = 1e12},
-        {"batch", 0, "N", "examples in a step [128]", .integer = &settings.batch, .min = 1, .max = 8192},
-        {"fragment", 0, "N", "the fragment length [5000]", .integer = &settings.fragment, .min = 500,
-         .max = MAX_FRAGMENT},
-        {"shortest", 0, "N", "the shortest example [400]", .integer = &settings.shortest, .min = 100,
-         .max = MAX_FRAGMENT},
-        {"validation", 0, "SHARE", "the share of each class's genomes that is held out [0.1]",
-         .real = &settings.validation, .max = 0.9},
-        {"unknown-weight", 0, "W", "how often `unknown` or `virus` is drawn, where other classes have 1 [0.15]",
-         .real = &settings.unknown_weight, .max = 100},
-        {"drift", 0, "SHARE", "the share of examples whose codons and GC content are shifted [0.5]",
-         .real = &settings.drift, .max = 1},
-        {"start-from", 0, "MODEL", "start from this model's weights, pruned to the sizes above",
-         .text = &settings.start},
-        {"teacher", 0, "MODEL", "also learn this model's answers for sequence unlike the corpus",
-         .text = &settings.teacher},
-        {"teacher-share", 0, "SHARE", "the share of examples that the teacher labels [0.2]",
-         .real = &settings.teacher_share, .max = 1},
-        {"voter", 0, "MODEL", "store this model's network too, as a second opinion on long fragments",
-         .text = &settings.voter},
-        {"vote-weight", 0, "W", "the weight of its vote in a whole fragment [0.8]", .real = &settings.vote_weight,
-         .min = 0.001, .max = MAX_VOTE_WEIGHT},
-        {"no-frames", 0, NULL, "use k-mers alone, without the reading-frame counts", .flag = &settings.no_frames},
-        {"stranded", 0, NULL, "count a k-mer apart from its reverse complement, as Tiara does",
-         .flag = &settings.stranded},
-        {"seed", 0, "N", "fixes the result at any thread count [1]", .integer = &settings.seed, .max = 1e15},
-        {0},
-    };
-    const Command command = {
-        .name = "diadem mlp train",
-        .arguments = "[CLASS=]FASTA...",
-        .about =
-            "Trains one stage of a contig model. Each FASTA is a file, or a folder with a file for each genome, named\n"
-            "after its class: bacteria, archaea, eukarya, mitochondrion, plastid, virus, or names of your own.\n"
-            "Lists of values make it a search: all combinations are ranked, and the best is kept.",
-        .example = "diadem mlp train --stage 1 -k 5,6 -o my-model corpus/*.fa.gz",
-        .output_help = "the model's folder",
-        .output_required = true,
-        .min_arguments = 1,
-        .max_arguments = -1,
-        .options = options,
-    };
-    Call call = cli_parse(&command, argc, argv);
-    parse_axes(&call, &settings);
-    Error error;
-    return cli_exit_status(&call, run_search(&call, &settings, &error), &error);
 }

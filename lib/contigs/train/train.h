@@ -2,7 +2,7 @@
 #ifndef DIADEM_MLP_TRAIN_H
 #define DIADEM_MLP_TRAIN_H
 
-#include "lib/cli/cli.h"
+#include "lib/base/progress.h"
 #include "lib/contigs/train/examples.h"
 #include "lib/contigs/train/parameters.h"
 #include "lib/contigs/train/validation.h"
@@ -13,23 +13,22 @@ typedef struct {
     double dropout, rate;
     size_t epochs, epoch_examples, batch;
     uint64_t seed;
-    const Stage *start; /* or NULL; see inherit.h */
-    const Stage *voter; /* or NULL; its features must be these, with or without the frames */
-    double vote_weight;
+    const Stage *start;     /* or NULL; see inherit.h */
+    const Stage *secondary; /* or NULL; its features must be these, with or without the frames */
+    double ensemble_weight;
 } Recipe;
 
 typedef struct {
-    Trainee trainee; /* of the best epoch, rounded for int8; the caller frees it */
+    MlpParameters parameters; /* of the best epoch, rounded for int8; the caller frees it */
     size_t epoch;
     double f1;
     float temperatures[VALIDATION_LENGTHS][2];
 } Trained;
 
-/* The stage, without temperatures, that a trainee and the recipe's voter make; see trainee_to_stage. */
-float *recipe_stage(const Recipe *recipe, const Trainee *trainee, const Corpus *corpus, Stage *stage);
+/* The stage, without temperatures, that parameters and the recipe's secondary network make; see parameters_to_stage. */
+float *recipe_stage(const Recipe *recipe, const MlpParameters *parameters, const Corpus *corpus, Stage *stage);
 
-/* Reports each epoch through the call. */
-MUST_CHECK int mlp_train(const Recipe *recipe, const ExampleMix *mix, const Call *call, Pool *pool, Trained *trained,
-                         Error *error);
+MUST_CHECK int mlp_train(const Recipe *recipe, const ExampleMix *mix, const Progress *progress, Pool *pool,
+                         Trained *trained, Error *error);
 
 #endif

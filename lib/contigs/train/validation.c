@@ -18,24 +18,28 @@ Validation validation_create(const Corpus *corpus, size_t shortest, size_t longe
         validation.lengths[i] = (size_t)lround((double)shortest * pow((double)longest / (double)shortest, position));
     }
     Random random = random_stream(seed, 0);
+    char *bases = validation.bases = allocate(count, longest);
     for (size_t i = 0; i < count; i++) {
-        Stretch stretch = corpus_draw(corpus, PART_VALIDATION, validation.lengths[i / validation.per_length], &random);
-        prediction_add(&validation.prediction, stretch.bases, stretch.length, 1);
+        Stretch stretch =
+            corpus_draw(corpus, PART_VALIDATION, validation.lengths[i / validation.per_length], &random, bases);
+        prediction_add(&validation.prediction, bases, stretch.length, 1);
         validation.truths[i] = stretch.class;
+        bases += stretch.length;
     }
     return validation;
 }
 
 void validation_free(Validation *validation) {
+    free(validation->bases);
     free(validation->truths);
     prediction_free(&validation->prediction);
 }
 
 double validation_run(Validation *validation, const Stage *stage, Pool *pool) {
     size_t count = VALIDATION_LENGTHS * validation->per_length;
-    StageRunner *runner = stage_runner_create(stage, pool, false, NO_CUTOFF);
-    stage_run(runner, &validation->prediction, NULL, ALL_WORKERS);
-    stage_runner_free(runner);
+    StagePredictor *predictor = stage_predictor_create(stage, pool, false, NO_CUTOFF);
+    stage_predict(predictor, &validation->prediction, NULL, ALL_WORKERS);
+    stage_predictor_free(predictor);
     size_t present[MAX_CLASSES] = {0};
     size_t called[MAX_CLASSES] = {0};
     size_t right[MAX_CLASSES] = {0};

@@ -10,11 +10,12 @@ enum { VALIDATION_LENGTHS = 5 };
 typedef struct {
     size_t classes, per_length;
     size_t lengths[VALIDATION_LENGTHS];
+    char *bases;
     int *truths;           /* length by length */
     Prediction prediction; /* of the last run */
 } Validation;
 
-/* About `size` stretches, from shortest to longest bases. Borrows the corpus. */
+/* About `size` stretches, from shortest to longest bases. */
 Validation validation_create(const Corpus *corpus, size_t shortest, size_t longest, size_t size, uint64_t seed);
 void validation_free(Validation *validation);
 

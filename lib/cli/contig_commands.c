@@ -1,0 +1,38 @@
+#include "lib/cli/contig_commands.h"
+
+#include <inttypes.h>
+
+#include "lib/cli/install.h"
+
+const char *contig_model(const char *given) {
+    static const char *built_in;
+    if (!given && !built_in)
+        built_in = install_data("models/contigs");
+    return given ? given : built_in;
+}
+
+ResultOptions result_options(const Call *call, const ResultArguments *given) {
+    ResultOptions options = {.cutoffs = {DEFAULT_CUTOFF, DEFAULT_CUTOFF}, .bins = given->bins};
+    if (given->cutoffs && cli_numbers(call, "cutoff", given->cutoffs, MIN_CUTOFF, MAX_CUTOFF, options.cutoffs, 2) == 1)
+        options.cutoffs[1] = options.cutoffs[0];
+    if (given->bin_calls && !given->bins)
+        cli_refuse(call, "--bin-calls needs --bins");
+    options.paths[RESULT_BINS] = given->bin_calls;
+    options.paths[given->bins && !given->bin_calls ? RESULT_BINS : RESULT_CONTIGS] = call->output;
+    return options;
+}
+
+int contigs_exit_status(const Call *call, int status, const ContigSummary *summary, const Error *error) {
+    Buffer classes = {0};
+    uint64_t contigs = 0, bases = 0;
+    for (ContigClass c = 0; c < CLASS_COUNT; c++) {
+        if (summary->contigs[c])
+            buffer_format(&classes, "%s %" PRIu64 " %s", contigs ? "," : ":", summary->contigs[c], class_name(c));
+        contigs += summary->contigs[c];
+        bases += summary->bases[c];
+    }
+    if (status == 0)
+        cli_done(call, "%" PRIu64 " contigs, %.1f Mbp%s", contigs, (double)bases / 1e6, buffer_string(&classes));
+    buffer_free(&classes);
+    return cli_exit_status(call, status, error);
+}

@@ -1,0 +1,91 @@
+#include "lib/contigs/assembly.h"
+
+#include <math.h>
+
+#include "lib/contigs/split.h"
+
+enum { BED_MAX_SCORE = 1000 };
+enum { WINDOWS_FILE = CLASS_COUNT, EXTRA_FILES };
+
+typedef struct {
+    const AssemblyOptions *options;
+    ContigClassifier *classifier;
+    Results results;
+    Output *files[EXTRA_FILES + RESULT_FILES]; /* by class, then the windows; the results' join them for the commit */
+    Buffer bed;
+} AssemblyRun;
+
+static int write_batch(void *context, const Classified *batch, Error *error) {
+    AssemblyRun *run = context;
+    for (size_t i = 0; i < batch->contigs.count; i++) {
+        if (results_add(&run->results, &batch->calls[i], error) < 0)
+            return -1;
+        Output *class_file = run->files[final_class(&batch->calls[i])];
+        if (class_file && write_fasta(class_file, &batch->contigs.records[i], error) < 0)
+            return -1;
+    }
+    for (size_t i = 0; i < batch->window_count; i++) {
+        const WindowCall *window = &batch->windows[i];
+        buffer_format(&run->bed, "%.*s\t%zu\t%zu\t%s\t%ld\n", (int)window->call.id_length, window->call.id,
+                      window->span.start, window->span.end, class_name(final_class(&window->call)),
+                      lrintf(BED_MAX_SCORE * final_probability(&window->call)));
+    }
+    return run->options->windows ? output_drain(run->files[WINDOWS_FILE], &run->bed, error) : 0;
+}
+
+static int open_outputs(AssemblyRun *run, Error *error) {
+    const AssemblyOptions *options = run->options;
+    if (options->split && class_files_open(run->files, options->split, options->gzip, error) < 0)
+        return -1;
+    if (options->windows && !(run->files[WINDOWS_FILE] = output_open(options->windows, error)))
+        return -1;
+    return results_open(&run->results, error);
+}
+
+/* Outputs are opened after the first input, so that one which names it is refused before any work. */
+static int classify_file(AssemblyRun *run, const char *path, bool first, const Progress *progress, Error *error) {
+    SequenceReader *reader = sequences_open(path, error);
+    int status = reader ? 0 : -1;
+    if (status == 0 && first)
+        status = open_outputs(run, error);
+    if (status == 0)
+        status = classifier_run(run->classifier, reader, progress, write_batch, run, error);
+    sequences_close(reader);
+    return status;
+}
+
+static int classify_bin_files(AssemblyRun *run, Error *error) {
+    FileList files = {0};
+    int status = folder_list_sequences(run->options->results.bins, &files, error);
+    run->results.bins = bins_of_files(&files);
+    for (size_t i = 0; i < files.count && status == 0; i++) {
+        progress_update(&run->options->progress, "bins", i, (double)i / (double)files.count);
+        bins_select(run->results.bins, files.names[i]);
+        status = classify_file(run, files.paths[i], i == 0, &(Progress){0}, error);
+    }
+    file_list_free(&files);
+    return status;
+}
+
+int classify_assembly(const AssemblyOptions *options, ContigSummary *summary, Error *error) {
+    ContigOptions classifier = options->classifier;
+    memcpy(classifier.cutoffs, options->results.cutoffs, sizeof classifier.cutoffs);
+    classifier.windows = options->windows != NULL;
+    AssemblyRun run = {options, classifier_open(&classifier, error), .results.options = options->results};
+    int status = -1;
+    if (run.classifier)
+        status = options->input ? classify_file(&run, options->input, true, &options->progress, error)
+                                : classify_bin_files(&run, error);
+    classifier_close(run.classifier);
+    if (status == 0)
+        status = results_finish(&run.results, error);
+    memcpy(run.files + EXTRA_FILES, run.results.outputs, sizeof run.results.outputs);
+    if (status == 0)
+        status = output_commit_all(run.files, COUNT_OF(run.files), error);
+    *summary = run.results.summary;
+    for (int i = 0; i < EXTRA_FILES; i++)
+        output_free(run.files[i]);
+    results_free(&run.results);
+    buffer_free(&run.bed);
+    return status;
+}

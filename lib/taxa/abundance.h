@@ -1,0 +1,23 @@
+/* From one sample's tables of calls, of reads or of contigs, to its profile in several formats. */
+#ifndef DIADEM_TAXA_ABUNDANCE_H
+#define DIADEM_TAXA_ABUNDANCE_H
+
+#include "lib/base/progress.h"
+
+typedef enum { FORMAT_TSV, FORMAT_KRAKEN, FORMAT_KRONA, FORMAT_CAMI, FORMAT_COUNT } ProfileFormat;
+
+typedef struct {
+    char *const *calls;
+    int call_count;
+    const char *model;  /* NULL for contigs, which have only the TSV and Krona formats */
+    const char *sample; /* NULL to take the name from the first table's path */
+    double threshold;
+    long min_seeds;
+    const char *paths[FORMAT_COUNT]; /* NULL for a format that is not wanted */
+    int threads;
+    Progress progress;
+} ProfileOptions;
+
+MUST_CHECK int abundance_profile(const ProfileOptions *options, Error *error);
+
+#endif

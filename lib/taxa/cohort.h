@@ -1,0 +1,20 @@
+/* Joins profiles, or summaries of contigs, into one table of taxa by samples. */
+#ifndef DIADEM_TAXA_COHORT_H
+#define DIADEM_TAXA_COHORT_H
+
+#include "lib/base/progress.h"
+#include "lib/taxa/lineage.h"
+
+typedef struct {
+    char *const *profiles;
+    int profile_count;
+    Rank rank;
+    const char *value; /* see profile_column_read */
+    const char *output;
+    int threads;
+    Progress progress;
+} CohortOptions;
+
+MUST_CHECK int cohort_table(const CohortOptions *options, Error *error);
+
+#endif

@@ -1,0 +1,10 @@
+/* The commands that diadem runs in its own process. Each returns its exit status. */
+#ifndef DIADEM_DIADEM_COMMANDS_H
+#define DIADEM_DIADEM_COMMANDS_H
+
+int contigs_main(int argc, char **argv);
+int train_main(int argc, char **argv);
+int add_main(int argc, char **argv);
+int reads_main(int argc, char **argv);
+
+#endif
