@@ -7,7 +7,7 @@ CONTIGS=$ROOT/examples/contigs/contigs.fa.gz
 
 setup_file() {
     export MODEL=$BATS_FILE_TMPDIR/reads.model
-    diadem train -q --no-network -o "$MODEL" "$READS/reference.tsv"
+    diadem train -q -o "$MODEL" "$READS/reference.tsv"
 }
 
 # from_json EXPRESSION: prints a Python expression of `j`, the JSON on standard input.

@@ -80,7 +80,7 @@ small_study() {
     cp "$EXAMPLES"/{contigs/contigs.fa.gz,bins.tsv,reads/samples/case1_R?.fq.gz} "$1"
     printf 'sample\tcontigs\tbins\tfastq_1\tfastq_2\ns1\tcontigs.fa.gz\tbins.tsv\tcase1_R1.fq.gz\tcase1_R2.fq.gz\n' \
         >"$1/samples.tsv"
-    diadem train -q --no-network -o "$1/reads.model" "$EXAMPLES/reads/reference.tsv"
+    diadem train -q -o "$1/reads.model" "$EXAMPLES/reads/reference.tsv"
 }
 
 # installed_works PREFIX: with only that install's diadem on PATH, the command and both workflows give the results

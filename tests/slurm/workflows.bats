@@ -6,8 +6,7 @@ load ../workflows
 
 runs_on_slurm() {
     small_study study
-    diadem train -q -o reads.model "$EXAMPLES/reads/reference.tsv"
-    plain study/samples.tsv reads.model
+    plain study/samples.tsv study/reads.model
     : >"$SLURM_JOB_LOG"
     workflow "$1" input=study/samples.tsv "reference=$EXAMPLES/reads/reference.tsv" chunk_size=100K
     same_as_plain
