@@ -1,6 +1,4 @@
 /* diadem workflow gather */
-#include <stdlib.h>
-
 #include "lib/cli/cli.h"
 #include "lib/io/input.h"
 #include "lib/io/output.h"
@@ -55,10 +53,11 @@ static int gather(const Call *call, Input **tables, size_t count, Error *error) 
             return -1;
     Output *output = output_open(call->output, error);
     Buffer text = {0};
-    int status =
-        !output || take_header(tables, count, &text, error) < 0 || take_rows(tables, count, &text, output, error) < 0
-            ? -1
-            : output_commit(output, error);
+    int status = output ? take_header(tables, count, &text, error) : -1;
+    if (status >= 0)
+        status = take_rows(tables, count, &text, output, error);
+    if (status == 0)
+        status = output_commit(output, error);
     buffer_free(&text);
     output_free(output);
     return status;

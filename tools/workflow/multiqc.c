@@ -20,13 +20,13 @@ static const char *const COLOURS[] = {"#4477aa", "#ee6677", "#228833", "#ccbb44"
 
 typedef struct {
     const char *id, *title, *description, *unit;
-} Section;
+} ChartText;
 
-static const Section CONTIGS = {"diadem_contigs", "Contig classes", "The bases in each class of contigs.", "Bases"};
-static const Section READS = {"diadem_reads", "Top taxa",
-                              "The reads or pairs of the commonest taxa. Those called only above the table's rank "
-                              "count as unclassified.",
-                              "Reads"};
+static const ChartText CONTIGS = {"diadem_contigs", "Contig classes", "The bases in each class of contigs.", "Bases"};
+static const ChartText READS = {"diadem_reads", "Top taxa",
+                                "The reads or pairs of the commonest taxa. Those called only above the table's rank "
+                                "count as unclassified.",
+                                "Reads"};
 
 /* The page reads names as HTML. */
 static char *escaped(const char *name) {
@@ -73,11 +73,11 @@ static int add_row(Chart *chart, const Matrix *matrix, size_t taxon) {
 }
 
 static int write_chart(const Matrix *matrix, const Table *table, const char *path, Error *error) {
-    const Section *section = table_column(table, "class") == 0 ? &CONTIGS : &READS;
+    const ChartText *text = table_column(table, "class") == 0 ? &CONTIGS : &READS;
     Chart chart = {.bars = json_object(), .categories = json_object()};
-    json_t *page = allocated(json_pack("{ss ss ss ss s{ss ss ss sb} so so}", "id", section->id, "section_name",
-                                       section->title, "description", section->description, "plot_type", "bargraph",
-                                       "pconfig", "id", section->id, "title", section->title, "ylab", section->unit,
+    json_t *page = allocated(json_pack("{ss ss ss ss s{ss ss ss sb} so so}", "id", text->id, "section_name",
+                                       text->title, "description", text->description, "plot_type", "bargraph",
+                                       "pconfig", "id", text->id, "title", text->title, "ylab", text->unit,
                                        "cpswitch_c_active", false, "categories", chart.categories, "data", chart.bars));
     int status = 0;
     for (size_t taxon = 0; status == 0 && taxon < matrix->taxa.count; taxon++)
@@ -100,8 +100,9 @@ int workflow_multiqc_main(int argc, char **argv) {
     Error error;
     Matrix matrix = {0};
     Table *table = table_open(cli_input(&call, 0), NULL, &error);
-    int status =
-        !table || matrix_read(&matrix, table, &error) < 0 ? -1 : write_chart(&matrix, table, call.output, &error);
+    int status = table ? matrix_read(&matrix, table, &error) : -1;
+    if (status == 0)
+        status = write_chart(&matrix, table, call.output, &error);
     matrix_free(&matrix);
     table_close(table);
     return cli_exit_status(&call, status, &error);

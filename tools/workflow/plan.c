@@ -19,24 +19,15 @@
 typedef struct {
     const char *outdir, *contig_model, *reference, *host, *model, *class, *subclass;
     size_t chunk_size;
-} Settings;
+} PlanOptions;
 
-/* Adds an empty list to the plan. */
-static json_t *new_list(json_t *plan, const char *key) {
-    json_t *list = allocated(json_array());
-    json_object_set_new(plan, key, list);
-    return list;
-}
-
-static int add_optional_file(json_t *plan, const char *key, const char *path, Error *error) {
-    json_t *list = new_list(plan, key);
-    return path ? add_input_file(list, NULL, path, error) : 0;
+/* Returns the absolute path, which the plan owns, or NULL. */
+static const char *add_file(json_t *plan, const char *key, const char *path, Error *error) {
+    json_t *list = json_object_get(plan, key);
+    return add_input_file(list, NULL, path, error) < 0 ? NULL : json_string_value(json_array_get(list, 0));
 }
 
 static int add_contig_model(json_t *plan, const char *folder, Error *error) {
-    json_t *list = new_list(plan, "contig_model");
-    if (!folder)
-        return 0;
     char *path = path_from(NULL, folder);
     char *pattern = text_printf("%s/stage*.safetensors", path);
     glob_t found = {0};
@@ -44,7 +35,7 @@ static int add_contig_model(json_t *plan, const char *folder, Error *error) {
     if (status == 0 && glob(pattern, 0, NULL, &found) != 0)
         status = error_set(error, "%s: is no contig model, which is a folder of stage*.safetensors files", path);
     for (size_t i = 0; status == 0 && i < found.gl_pathc; i++)
-        status = add_input_file(list, NULL, found.gl_pathv[i], error);
+        status = add_input_file(json_object_get(plan, "contig_model"), NULL, found.gl_pathv[i], error);
     globfree(&found);
     free(pattern);
     free(path);
@@ -53,14 +44,14 @@ static int add_contig_model(json_t *plan, const char *folder, Error *error) {
 
 /* `reference` is what diadem train is given, and `reference_files` all that it will read through that. */
 static int add_reference(json_t *plan, const char *given, Error *error) {
-    json_t *files = new_list(plan, "reference_files");
-    char *path = given ? path_from(NULL, given) : NULL;
-    json_object_set_new(plan, "reference", path ? json_string(path) : json_null());
-    if (!path)
-        return 0;
+    json_t *files = json_object_get(plan, "reference_files");
+    char *path = path_from(NULL, given);
+    json_object_set_new(plan, "reference", json_string(path));
     Taxonomy *taxonomy = taxonomy_create();
     Reference reference = {0};
-    int status = check_plain_text(path, error) < 0 ? -1 : reference_read(&reference, path, taxonomy, error);
+    int status = check_plain_text(path, error);
+    if (status == 0)
+        status = reference_read(&reference, path, taxonomy, error);
     if (status == 0 && !is_folder(path))
         status = add_input_file(files, NULL, path, error);
     for (size_t i = 0; status == 0 && i < reference.count; i++)
@@ -71,22 +62,15 @@ static int add_reference(json_t *plan, const char *given, Error *error) {
     return status;
 }
 
-static int add_model(json_t *plan, const char *path, Error *error) {
-    if (add_optional_file(plan, "model", path, error) < 0)
-        return -1;
-    if (!path)
-        return 0;
-    Taxonomy *taxonomy =
-        taxonomy_load_path(json_string_value(json_array_get(json_object_get(plan, "model"), 0)), error);
+static int add_model(json_t *plan, const char *given, Error *error) {
+    const char *path = add_file(plan, "model", given, error);
+    Taxonomy *taxonomy = path ? taxonomy_load_path(path, error) : NULL;
     int status = taxonomy ? 0 : -1;
     taxonomy_free(taxonomy);
     return status;
 }
 
-static int check_classes(const Settings *settings, const char *sheet, const Names *samples, Error *error) {
-    if (check_plain_text(settings->class, error) < 0 ||
-        (settings->subclass && check_plain_text(settings->subclass, error) < 0))
-        return -1;
+static int check_classes(const PlanOptions *settings, const char *sheet, const Names *samples, Error *error) {
     if (samples->count == 0)
         return error_set(error, "%s: LEfSe compares reads, but no sample has any; name no class column", sheet);
     Factor factors[] = {{.heading = settings->class}, {.heading = settings->subclass}};
@@ -99,7 +83,7 @@ static int check_classes(const Settings *settings, const char *sheet, const Name
     return status;
 }
 
-static int check_read_samples(const Settings *settings, const char *sheet, const json_t *samples, Error *error) {
+static int check_read_samples(const PlanOptions *settings, const char *sheet, const json_t *samples, Error *error) {
     Names names = {0};
     for (size_t i = 0; i < json_array_size(samples); i++)
         if (json_array_size(json_object_get(json_array_get(samples, i), "reads")))
@@ -114,23 +98,28 @@ static int check_read_samples(const Settings *settings, const char *sheet, const
     return status;
 }
 
-static int make_plan(json_t *plan, const Settings *settings, const char *given_sheet, Error *error) {
-    if ((settings->outdir && check_plain_text(settings->outdir, error) < 0) ||
-        add_optional_file(plan, "sheet", given_sheet, error) < 0)
+static int make_plan(json_t *plan, const PlanOptions *settings, const char *given_sheet, Error *error) {
+    const char *words[] = {settings->outdir, settings->class, settings->subclass};
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        if (words[i] && check_plain_text(words[i], error) < 0)
+            return -1;
+    if (settings->contig_model && add_contig_model(plan, settings->contig_model, error) < 0)
         return -1;
-    const char *sheet = json_string_value(json_array_get(json_object_get(plan, "sheet"), 0));
-    json_t *samples = new_list(plan, "samples");
-    return sheet_read(sheet, settings->chunk_size, samples, error) < 0 ||
-                   check_read_samples(settings, sheet, samples, error) < 0 ||
-                   add_contig_model(plan, settings->contig_model, error) < 0 ||
-                   add_reference(plan, settings->reference, error) < 0 ||
-                   add_optional_file(plan, "host", settings->host, error) < 0
-               ? -1
-               : add_model(plan, settings->model, error);
+    if (settings->reference && add_reference(plan, settings->reference, error) < 0)
+        return -1;
+    if (settings->host && !add_file(plan, "host", settings->host, error))
+        return -1;
+    if (settings->model && add_model(plan, settings->model, error) < 0)
+        return -1;
+    const char *sheet = add_file(plan, "sheet", given_sheet, error);
+    json_t *samples = json_object_get(plan, "samples");
+    if (!sheet || sheet_read(sheet, settings->chunk_size, samples, error) < 0)
+        return -1;
+    return check_read_samples(settings, sheet, samples, error);
 }
 
 int workflow_plan_main(int argc, char **argv) {
-    Settings settings = {.chunk_size = DEFAULT_CHUNK_SIZE};
+    PlanOptions settings = {.chunk_size = DEFAULT_CHUNK_SIZE};
     const char *cutoff = NULL;
     const char *rank = NULL;
     long min_length = 0;
@@ -174,8 +163,11 @@ int workflow_plan_main(int argc, char **argv) {
         cli_refuse(&call, "a subclass column needs a class column");
 
     Error error;
-    json_t *plan = allocated(json_object());
-    int status = make_plan(plan, &settings, call.arguments[0], &error) < 0 ? -1 : json_save(call.output, plan, &error);
+    json_t *plan = allocated(json_pack("{s[] s[] s[] sn s[] s[] s[]}", "sheet", "samples", "contig_model", "reference",
+                                       "reference_files", "host", "model"));
+    int status = make_plan(plan, &settings, call.arguments[0], &error);
+    if (status == 0)
+        status = json_save(call.output, plan, &error);
     json_decref(plan);
     return cli_exit_status(&call, status, &error);
 }

@@ -15,57 +15,57 @@ typedef struct {
     Buffer lone_id; /* of the last read, if it had no mate */
     int status;
     Error error;
-} Chunk;
+} ChunkWriter;
 
 typedef struct {
     size_t count, file_count;
-    Chunk *chunks;
+    ChunkWriter *chunks;
     Output **outputs; /* file_count for each chunk */
     uint64_t dealt;
-} Dealer;
+} Scatter;
 
-static int open_chunks(Dealer *dealer, const char *folder, Error *error) {
+static int open_chunks(Scatter *scatter, const char *folder, Error *error) {
     if (make_folder(folder, error) < 0)
         return -1;
-    for (size_t i = 0; i < dealer->count * dealer->file_count; i++) {
-        char *path = text_printf("%s/%03zu_%zu.gz", folder, i / dealer->file_count + 1, i % dealer->file_count + 1);
-        dealer->outputs[i] = output_open(path, error);
+    for (size_t i = 0; i < scatter->count * scatter->file_count; i++) {
+        char *path = text_printf("%s/%03zu_%zu.gz", folder, i / scatter->file_count + 1, i % scatter->file_count + 1);
+        scatter->outputs[i] = output_open(path, error);
         free(path);
-        if (!dealer->outputs[i])
+        if (!scatter->outputs[i])
             return -1;
     }
     return 0;
 }
 
-static Chunk *next_chunk(Dealer *dealer) {
-    return &dealer->chunks[dealer->dealt++ % dealer->count];
+static ChunkWriter *next_chunk(Scatter *scatter) {
+    return &scatter->chunks[scatter->dealt++ % scatter->count];
 }
 
 static void compress_chunk(void *context, size_t item, int worker) {
     (void)worker;
-    Dealer *dealer = context;
-    Chunk *chunk = &dealer->chunks[item];
-    for (size_t file = 0; file < dealer->file_count && chunk->status == 0; file++)
+    Scatter *scatter = context;
+    ChunkWriter *chunk = &scatter->chunks[item];
+    for (size_t file = 0; file < scatter->file_count && chunk->status == 0; file++)
         chunk->status =
-            output_drain(dealer->outputs[item * dealer->file_count + file], &chunk->texts[file], &chunk->error);
+            output_drain(scatter->outputs[item * scatter->file_count + file], &chunk->texts[file], &chunk->error);
 }
 
-static int write_chunks(Dealer *dealer, Pool *pool, Error *error) {
-    parallel_for(pool, dealer->count, compress_chunk, dealer);
-    for (size_t i = 0; i < dealer->count; i++)
-        if (dealer->chunks[i].status < 0)
-            return error_set(error, "%s", dealer->chunks[i].error.message);
+static int write_chunks(Scatter *scatter, Pool *pool, Error *error) {
+    parallel_for(pool, scatter->count, compress_chunk, scatter);
+    for (size_t i = 0; i < scatter->count; i++)
+        if (scatter->chunks[i].status < 0)
+            return error_set(error, "%s", scatter->chunks[i].error.message);
     return 0;
 }
 
-static int deal_contigs(Dealer *dealer, const Call *call, Pool *pool, Error *error) {
+static int deal_contigs(Scatter *scatter, const Call *call, Pool *pool, Error *error) {
     SequenceReader *reader = sequences_open(call->arguments[0], error);
     SequenceBatch batch = {0};
-    int status = reader ? open_chunks(dealer, call->output, error) : -1;
+    int status = reader ? open_chunks(scatter, call->output, error) : -1;
     while (status == 0 && (status = sequences_read(reader, &batch, BATCH_BYTES, error)) > 0) {
         for (size_t i = 0; i < batch.count; i++)
-            sequence_format(&batch.records[i], next_chunk(dealer)->texts);
-        status = write_chunks(dealer, pool, error);
+            sequence_format(&batch.records[i], next_chunk(scatter)->texts);
+        status = write_chunks(scatter, pool, error);
     }
     sequence_batch_free(&batch);
     sequences_close(reader);
@@ -73,46 +73,46 @@ static int deal_contigs(Dealer *dealer, const Call *call, Pool *pool, Error *err
 }
 
 /* Two single reads of one name that become neighbours in a chunk would be taken for a pair. */
-static int deal_pair(Dealer *dealer, const ReadPair *pair, Error *error) {
-    Chunk *chunk = next_chunk(dealer);
+static int deal_pair(Scatter *scatter, const ReadPair *pair, const char *path, Error *error) {
+    ChunkWriter *chunk = next_chunk(scatter);
     const char *id = pair->mates->header;
     if (pair->id_length && chunk->lone_id.length == pair->id_length &&
         memcmp(chunk->lone_id.data, id, pair->id_length) == 0)
-        return error_set(error, "reads that are not neighbours share the name \"%s\"; give mates as two files",
-                         buffer_string(&chunk->lone_id));
+        return error_set(error, "%s: reads that are not neighbours share the name \"%s\"; give mates as two files",
+                         path, buffer_string(&chunk->lone_id));
     chunk->lone_id.length = 0;
     if (pair->mate_count == 1)
         buffer_append(&chunk->lone_id, id, pair->id_length);
     for (size_t mate = 0; mate < pair->mate_count; mate++)
-        sequence_format(&pair->mates[mate], &chunk->texts[mate % dealer->file_count]);
+        sequence_format(&pair->mates[mate], &chunk->texts[mate % scatter->file_count]);
     return 0;
 }
 
-static int deal_reads(Dealer *dealer, const Call *call, Pool *pool, Error *error) {
-    PairReader *reader = pairs_open(call->arguments[0], dealer->file_count > 1 ? call->arguments[1] : NULL, error);
+static int deal_reads(Scatter *scatter, const Call *call, Pool *pool, Error *error) {
+    PairReader *reader = pairs_open(call->arguments[0], scatter->file_count > 1 ? call->arguments[1] : NULL, error);
     PairBatch batch = {0};
-    int status = reader ? open_chunks(dealer, call->output, error) : -1;
+    int status = reader ? open_chunks(scatter, call->output, error) : -1;
     while (status == 0 && (status = pairs_read(reader, &batch, BATCH_BYTES, error)) > 0) {
         for (size_t i = 0; i < batch.count && status >= 0; i++)
-            status = deal_pair(dealer, &batch.pairs[i], error);
-        status = status < 0 ? error_set(error, "%s: %s", call->arguments[0], error->message)
-                            : write_chunks(dealer, pool, error);
+            status = deal_pair(scatter, &batch.pairs[i], call->arguments[0], error);
+        if (status == 0)
+            status = write_chunks(scatter, pool, error);
     }
     pair_batch_free(&batch);
     pairs_close(reader);
     return status;
 }
 
-static void dealer_free(Dealer *dealer) {
-    for (size_t i = 0; i < dealer->count; i++) {
-        for (size_t file = 0; file < dealer->file_count; file++) {
-            output_free(dealer->outputs[i * dealer->file_count + file]);
-            buffer_free(&dealer->chunks[i].texts[file]);
+static void scatter_free(Scatter *scatter) {
+    for (size_t i = 0; i < scatter->count; i++) {
+        for (size_t file = 0; file < scatter->file_count; file++) {
+            output_free(scatter->outputs[i * scatter->file_count + file]);
+            buffer_free(&scatter->chunks[i].texts[file]);
         }
-        buffer_free(&dealer->chunks[i].lone_id);
+        buffer_free(&scatter->chunks[i].lone_id);
     }
-    free(dealer->outputs);
-    free(dealer->chunks);
+    free(scatter->outputs);
+    free(scatter->chunks);
 }
 
 int workflow_scatter_main(int argc, char **argv) {
@@ -139,15 +139,15 @@ int workflow_scatter_main(int argc, char **argv) {
     Call call = cli_parse(&command, argc, argv);
     if (call.argument_count > 1 && !reads)
         cli_refuse(&call, "two files need --reads");
-    Dealer dealer = {.count = (size_t)count, .file_count = (size_t)call.argument_count};
-    dealer.chunks = allocate(dealer.count, sizeof *dealer.chunks);
-    dealer.outputs = allocate(dealer.count * dealer.file_count, sizeof(Output *));
+    Scatter scatter = {.count = (size_t)count, .file_count = (size_t)call.argument_count};
+    scatter.chunks = allocate(scatter.count, sizeof *scatter.chunks);
+    scatter.outputs = allocate(scatter.count * scatter.file_count, sizeof(Output *));
     Pool *pool = pool_create(call.threads);
     Error error;
-    int status = (reads ? deal_reads : deal_contigs)(&dealer, &call, pool, &error);
+    int status = (reads ? deal_reads : deal_contigs)(&scatter, &call, pool, &error);
     if (status == 0)
-        status = output_commit_all(dealer.outputs, dealer.count * dealer.file_count, &error);
+        status = output_commit_all(scatter.outputs, scatter.count * scatter.file_count, &error);
     pool_free(pool);
-    dealer_free(&dealer);
+    scatter_free(&scatter);
     return cli_exit_status(&call, status, &error);
 }

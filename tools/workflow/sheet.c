@@ -70,9 +70,10 @@ static int check_name(Sheet *sheet, const char *name, Error *error) {
     bool is_new = false;
     names_add(&sheet->folded_names, folded, &is_new);
     free(folded);
-    return is_new ? 0
-                  : error_set(error, "the sample \"%s\" has a second row; if these are lanes, join the files with cat",
-                              name);
+    if (!is_new)
+        return error_set(error, "the sample \"%s\" has a second row; if these are lanes, join the files with cat",
+                         name);
+    return 0;
 }
 
 static int add_cell_file(const Sheet *sheet, int kind, json_t *files, Error *error) {
@@ -157,8 +158,9 @@ static int add_sample(Sheet *sheet, json_t *samples, Error *error) {
     json_array_append_new(samples, sample);
     json_t *contigs = json_object_get(sample, "contigs");
     json_t *reads = json_object_get(sample, "reads");
-    if (add_cell_file(sheet, CONTIGS, contigs, error) < 0 || add_bins(sheet, sample, error) < 0 ||
-        add_cell_file(sheet, FIRST_READS, reads, error) < 0 || add_cell_file(sheet, SECOND_READS, reads, error) < 0)
+    if (add_cell_file(sheet, CONTIGS, contigs, error) < 0 || add_bins(sheet, sample, error) < 0)
+        return -1;
+    if (add_cell_file(sheet, FIRST_READS, reads, error) < 0 || add_cell_file(sheet, SECOND_READS, reads, error) < 0)
         return -1;
     json_object_set_new(sample, "contig_chunks", chunk_count(sheet, contigs));
     json_object_set_new(sample, "read_chunks", chunk_count(sheet, reads));

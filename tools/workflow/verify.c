@@ -34,8 +34,9 @@ static int check_is_fastq(const char *path, Error *error) {
     input_close(input);
     if (count < 0)
         return -1;
-    return other ? error_set(error, "%s: does not begin as FASTQ, which alone can be trimmed", path)
-                 : check_name_fits(path, error);
+    if (other)
+        return error_set(error, "%s: does not begin as FASTQ, which alone can be trimmed", path);
+    return check_name_fits(path, error);
 }
 
 static int count_reads(const Call *call, Buffer *text, Error *error) {
@@ -67,7 +68,9 @@ int workflow_verify_main(int argc, char **argv) {
     int status = 0;
     for (int i = 0; status == 0 && i < call.argument_count; i++)
         status = check_is_fastq(call.arguments[i], &error);
-    if (status == 0 && (status = count_reads(&call, &text, &error)) == 0)
+    if (status == 0)
+        status = count_reads(&call, &text, &error);
+    if (status == 0)
         status = output_save(call.output, &text, &error);
     buffer_free(&text);
     return cli_exit_status(&call, status, &error);
