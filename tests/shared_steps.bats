@@ -85,6 +85,39 @@ refused() {
     [[ $(diadem workflow plan --reference "$READS/reference.tsv" sheet.csv | from_json 'len(j["reference_files"])') == 6 ]]
 }
 
+@test "the read method and the network's settings are checked" {
+    printf 'sample,fastq_1\na,%s\n' "$READS/samples/case1_R1.fq.gz" >sheet.csv
+    local plan=(diadem workflow plan sheet.csv) reference=(--reference "$READS/reference.tsv")
+    local network=("${plan[@]}" "${reference[@]}" --read-method lstmattn)
+    [[ $("${plan[@]}" "${reference[@]}" | from_json 'j["read_method"]') == seeds ]]
+    [[ $("${network[@]}" --network-preset paper --network-steps 9 | from_json 'j["read_method"]') == lstmattn ]]
+    fails_with 2 'one of seeds, lstmattn, not "lstm"' "${plan[@]}" "${reference[@]}" --read-method lstm
+    fails_with 2 'one of compact, paper, not "big"' "${network[@]}" --network-preset big
+    fails_with 2 '--network-steps takes a number from 1' "${network[@]}" --network-steps 0
+    fails_with 2 'with the label host' "${network[@]}" --host "$READS/host.fa.gz"
+    fails_with 2 'are for training' "${plan[@]}" "${reference[@]}" --network-steps 9
+    fails_with 2 'are for training' "${plan[@]}" --model "$MODEL" --read-method lstmattn --network-preset paper
+    fails_with 1 'read method is seeds, not lstmattn' "${plan[@]}" --model "$MODEL" --read-method lstmattn
+    mkdir one
+    cp "$READS/genomes/Vibrio_cholerae.fa.gz" one
+    fails_with 1 'has one label' "${plan[@]}" --reference one --read-method lstmattn
+    "${plan[@]}" --reference one
+}
+
+@test "reads get smaller chunks for a network, whether it is trained or given, unless a size is set" {
+    truncate -s 3G a.fa a.fq
+    printf 'sample,contigs,fastq_1\na,a.fa,a.fq\n' >sheet.csv
+    diadem lstmattn train -q --steps 1 -o network.model "$READS/reference.tsv"
+    chunks() {
+        diadem workflow plan "$@" sheet.csv | from_json 'j["samples"][0]["contig_chunks"], j["samples"][0]["read_chunks"]'
+    }
+    [[ $(chunks --model "$MODEL") == '1 1' ]]
+    [[ $(chunks --model network.model) == '1 3' ]]
+    [[ $(chunks --reference "$READS/reference.tsv" --read-method lstmattn) == '1 3' ]]
+    [[ $(chunks --model network.model --read-method lstmattn --chunk-size 2G) == '2 2' ]]
+    fails_with 1 'read method is lstmattn, not seeds' diadem workflow plan --model network.model --read-method seeds sheet.csv
+}
+
 @test "contigs scattered and gathered give the whole file's table, also with more chunks than contigs" {
     diadem contigs -q -o whole.tsv "$CONTIGS"
     for count in 1 5; do

@@ -12,6 +12,10 @@ load workflow_scenarios
     reruns_only_what_changed nextflow
 }
 
+@test "Nextflow: a network, trained or given, gives the plain commands' tables; a changed setting trains again" {
+    NXF_SYNTAX_PARSER=v2 trains_a_network nextflow
+}
+
 @test "Nextflow: a bad sheet or parameter is refused before any job" {
     refuses_a_bad_sheet nextflow
 }

@@ -121,6 +121,65 @@ reruns_only_what_changed() {
     same_as_plain "$out"
 }
 
+# Seeds, then a network in their place, then a longer training, then that network ready-made.
+trains_a_network() {
+    local study='my study (é) & co; 1'
+    local settings=("input=$study/samples.tsv" one_pass=true) reference=$study/reference.tsv
+    local network=("${settings[@]}" "reference=$reference" read_method=lstmattn network_preset=compact)
+    small_study "$study"
+    cp -r "$EXAMPLES"/reads/{reference.tsv,genomes,host.fa.gz} "$study"
+    printf 'host.fa.gz\thost\n' >>"$reference"
+    diadem lstmattn train -q --steps 8 -o short.model "$reference"
+    diadem lstmattn train -q --steps 10 -o network.model "$reference"
+    watch_steps
+
+    run workflow "$1" "${network[@]}" "host=$study/host.fa.gz"
+    [[ $status != 0 && $output == *"with the label host"* && ! -e $STEPS && ! -e results ]]
+
+    watched "$1" "${settings[@]}" "reference=$reference" skip_multiqc=true
+    [[ $(commands_run) == *,train,* && $(commands_run) != *lstmattn* ]]
+    watched "$1" "${network[@]}" network_steps=8 skip_multiqc=true
+    [[ $(commands_run) == "abundance profile,abundance table,lstmattn train,reads,workflow multiqc" ]]
+    grep -q '^lstmattn train .*--preset compact' steps.last
+    cmp short.model results/model/reads.model
+
+    watched "$1" "${network[@]}" network_steps=10
+    cmp network.model results/model/reads.model
+    plain "$study/samples.tsv" network.model
+    same_as_plain
+    grep -q '^Vibrio cholerae' results/cohort/reads.counts.tsv
+    grep -q '^host' results/cohort/reads.counts.tsv
+    python3 "$ROOT/tests/workflow_page.py" results "${1%[79]}"
+
+    watched "$1" "${settings[@]}" model=network.model chunk_size=40K threshold=0.8 skip_multiqc=true
+    [[ $(commands_run) == *"workflow gather"* && $(commands_run) != *train* ]]
+    READ_OPTIONS='--threshold 0.8' plain "$study/samples.tsv" network.model
+    same_as_plain
+}
+
+# The first training fails once it has written a checkpoint, since its model has no place to go.
+resumes_a_training() {
+    local reference=$EXAMPLES/reads/reference.tsv
+    local settings=(input=study/samples.tsv "reference=$reference" read_method=lstmattn one_pass=true skip_multiqc=true)
+    small_study study
+    mkdir failing
+    cat >failing/diadem <<EOF
+#!/bin/sh
+[ "\$1" != lstmattn ] || set -- "\$@" --checkpoint-seconds 0 -o /dev/full
+exec "$(command -v diadem)" "\$@"
+EOF
+    chmod +x failing/diadem
+    local steps
+    for steps in 1 8; do
+        PATH=$PWD/failing:$PATH run ! workflow "$1" "${settings[@]}" network_steps=$steps
+        grep -q 'No space left' results/logs/train.log
+    done
+    workflow "$1" "${settings[@]}" network_steps=8
+    grep -q 'resuming training after step 8' results/logs/train.log
+    diadem lstmattn train -q --steps 8 -o - "$reference" | cmp - results/model/reads.model
+    [[ ! -e results/work/checkpoints ]]
+}
+
 # shellcheck disable=SC2016 # the name must stay text
 refuses_a_bad_sheet() {
     printf 'sample,contigs\ngood,%s\n"it'\''s $(touch ran)",%s\n' "$EXAMPLES"/contigs/contigs.fa.gz{,} >samples.csv

@@ -12,6 +12,14 @@ load workflow_scenarios
     reruns_only_what_changed snakemake7
 }
 
+@test "Snakemake 7: a network, trained or given, gives the plain commands' tables; a changed setting trains again" {
+    trains_a_network snakemake7
+}
+
+@test "Snakemake 7: a network's training resumes from its checkpoint, and not from that of other settings" {
+    resumes_a_training snakemake7
+}
+
 @test "Snakemake 7: a bad sheet or setting is refused before any job" {
     refuses_a_bad_sheet snakemake7
 }
@@ -27,6 +35,14 @@ load workflow_scenarios
 
 @test "Snakemake 9: a killed run resumes; a new cutoff or sample reruns only what it must; one pass agrees" {
     reruns_only_what_changed snakemake9
+}
+
+@test "Snakemake 9: a network, trained or given, gives the plain commands' tables; a changed setting trains again" {
+    trains_a_network snakemake9
+}
+
+@test "Snakemake 9: a network's training resumes from its checkpoint, and not from that of other settings" {
+    resumes_a_training snakemake9
 }
 
 @test "Snakemake 9: a bad sheet or setting is refused before any job" {

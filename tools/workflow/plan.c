@@ -8,17 +8,24 @@
 #include "lib/io/folder.h"
 #include "lib/taxa/reference.h"
 #include "tools/abundance/metadata.h"
+#include "tools/seeds/model.h"
 #include "tools/workflow/commands.h"
 #include "tools/workflow/json_output.h"
 #include "tools/workflow/paths.h"
 #include "tools/workflow/sheet.h"
 
-/* Dealing reads costs as much as classifying them, so only a job of many minutes is worth cutting up. */
+/* Dealing reads costs as much as classifying them by seeds, so only a job of many minutes is worth cutting up.
+ * A network of the paper's size takes hours for a gigabyte. */
 #define DEFAULT_CHUNK_SIZE ((size_t)32 << 30)
+#define NETWORK_CHUNK_SIZE ((size_t)1 << 30)
+
+typedef enum { METHOD_UNSET = -1, METHOD_SEEDS, METHOD_LSTMATTN } ReadMethod;
+static const char *const READ_METHODS[] = {"seeds", "lstmattn", NULL};
 
 typedef struct {
     const char *outdir, *contig_model, *reference, *host, *model, *class, *subclass;
-    size_t chunk_size;
+    ReadMethod method;
+    size_t chunk_size; /* 0 for the default */
 } PlanOptions;
 
 /* Returns the absolute path, which the plan owns, or NULL. */
@@ -42,8 +49,8 @@ static int add_contig_model(json_t *plan, const char *folder, Error *error) {
     return status;
 }
 
-/* `reference` is what diadem train is given, and `reference_files` all that it will read through that. */
-static int add_reference(json_t *plan, const char *given, Error *error) {
+/* `reference` is what training is given, and `reference_files` all that it will read through that. */
+static int add_reference(json_t *plan, const char *given, ReadMethod method, Error *error) {
     json_t *files = json_object_get(plan, "reference_files");
     char *path = path_from(NULL, given);
     json_object_set_new(plan, "reference", json_string(path));
@@ -52,6 +59,8 @@ static int add_reference(json_t *plan, const char *given, Error *error) {
     int status = check_plain_text(path, error);
     if (status == 0)
         status = reference_read(&reference, path, taxonomy, error);
+    if (status == 0 && method == METHOD_LSTMATTN && taxonomy->label_count < 2)
+        status = error_set(error, "%s: has one label, but a network needs two or more to tell apart", path);
     if (status == 0 && !is_folder(path))
         status = add_input_file(files, NULL, path, error);
     for (size_t i = 0; status == 0 && i < reference.count; i++)
@@ -62,12 +71,19 @@ static int add_reference(json_t *plan, const char *given, Error *error) {
     return status;
 }
 
-static int add_model(json_t *plan, const char *given, Error *error) {
+/* Sets *method to the model's own, which must not contradict one that is set already. */
+static int add_model(json_t *plan, const char *given, ReadMethod *method, Error *error) {
     const char *path = add_file(plan, "model", given, error);
     Taxonomy *taxonomy = path ? taxonomy_load_path(path, error) : NULL;
-    int status = taxonomy ? 0 : -1;
+    if (!taxonomy)
+        return -1;
     taxonomy_free(taxonomy);
-    return status;
+    ReadMethod own = model_lacks_seeds(path) ? METHOD_LSTMATTN : METHOD_SEEDS;
+    if (*method != METHOD_UNSET && *method != own)
+        return error_set(error, "%s: this model's read method is %s, not %s; a ready-made model needs none named", path,
+                         READ_METHODS[own], READ_METHODS[*method]);
+    *method = own;
+    return 0;
 }
 
 static int check_classes(const PlanOptions *settings, const char *sheet, const Names *samples, Error *error) {
@@ -99,40 +115,47 @@ static int check_read_samples(const PlanOptions *settings, const char *sheet, co
 }
 
 static int make_plan(json_t *plan, const PlanOptions *settings, const char *given_sheet, Error *error) {
+    ReadMethod method = settings->method;
     const char *words[] = {settings->outdir, settings->class, settings->subclass};
     for (size_t i = 0; i < COUNT_OF(words); i++)
         if (words[i] && check_plain_text(words[i], error) < 0)
             return -1;
     if (settings->contig_model && add_contig_model(plan, settings->contig_model, error) < 0)
         return -1;
-    if (settings->reference && add_reference(plan, settings->reference, error) < 0)
+    if (settings->reference && add_reference(plan, settings->reference, method, error) < 0)
         return -1;
     if (settings->host && !add_file(plan, "host", settings->host, error))
         return -1;
-    if (settings->model && add_model(plan, settings->model, error) < 0)
+    if (settings->model && add_model(plan, settings->model, &method, error) < 0)
         return -1;
+    json_object_set_new(plan, "read_method", json_string(READ_METHODS[method == METHOD_UNSET ? METHOD_SEEDS : method]));
+    size_t contig_bytes = settings->chunk_size ? settings->chunk_size : DEFAULT_CHUNK_SIZE;
+    size_t read_bytes = !settings->chunk_size && method == METHOD_LSTMATTN ? NETWORK_CHUNK_SIZE : contig_bytes;
     const char *sheet = add_file(plan, "sheet", given_sheet, error);
     json_t *samples = json_object_get(plan, "samples");
-    if (!sheet || sheet_read(sheet, settings->chunk_size, samples, error) < 0)
+    if (!sheet || sheet_read(sheet, contig_bytes, read_bytes, samples, error) < 0)
         return -1;
     return check_read_samples(settings, sheet, samples, error);
 }
 
 int workflow_plan_main(int argc, char **argv) {
-    PlanOptions settings = {.chunk_size = DEFAULT_CHUNK_SIZE};
-    const char *cutoff = NULL;
-    const char *rank = NULL;
-    long min_length = 0;
+    PlanOptions settings = {0};
+    const char *cutoff = NULL, *rank = NULL, *method = NULL, *preset = NULL;
+    long min_length = 0, steps = 0;
     double threshold = 0;
     const Option options[] = {
         {"outdir", 0, "DIR", "the folder for the run's results", .text = &settings.outdir},
-        {"chunk-size", 0, "SIZE", "a chunk for each SIZE of a sample's files [32G]", .bytes = &settings.chunk_size},
+        {"chunk-size", 0, "SIZE", "a chunk for each SIZE of a sample's files [32G; 1G of reads for a network]",
+         .bytes = &settings.chunk_size},
         {"contig-model", 0, "DIR", "the contig model [the built-in one]", .text = &settings.contig_model},
         {"cutoff", 0, "P[,P]", "as in diadem contigs", .text = &cutoff},
         {"min-length", 0, "N", "as in diadem contigs", .integer = &min_length, .max = UINT32_MAX},
         {"model", 0, "MODEL", "the read model", .text = &settings.model},
         {"reference", 0, "REFERENCE", "or the genomes to train one on", .text = &settings.reference},
-        {"host", 0, "GENOME", "a host's genome to train with", .text = &settings.host},
+        {"read-method", 0, "NAME", "what to train on them: seeds or lstmattn [seeds]", .text = &method},
+        {"network-preset", 0, "NAME", "--preset of diadem lstmattn train", .text = &preset},
+        {"network-steps", 0, "N", "--steps of diadem lstmattn train", .integer = &steps, .min = 1, .max = 1e8},
+        {"host", 0, "GENOME", "a host's genome to train seeds with", .text = &settings.host},
         {"threshold", 0, "P", "as in diadem reads", .real = &threshold, .max = 1},
         {"rank", 0, "RANK", "as in diadem abundance table", .text = &rank},
         {"class-column", 0, "COLUMN", "the sheet's column of the groups for LEfSe", .text = &settings.class},
@@ -155,6 +178,16 @@ int workflow_plan_main(int argc, char **argv) {
         cli_numbers(&call, "cutoff", cutoff, MIN_CUTOFF, MAX_CUTOFF, (double[2]){0}, 2);
     if (rank)
         cli_choice(&call, "rank", rank, LINEAGE_RANKS);
+    if (preset)
+        cli_choice(&call, "network-preset", preset, (const char *const[]){"compact", "paper", NULL});
+    settings.method = method ? cli_choice(&call, "read-method", method, READ_METHODS) : METHOD_UNSET;
+    bool trains_network = settings.reference && settings.method == METHOD_LSTMATTN;
+    if ((preset || steps) && !trains_network)
+        cli_refuse(&call,
+                   "a network's preset and steps are for training, with a reference and the read method lstmattn");
+    if (settings.host && settings.method == METHOD_LSTMATTN)
+        cli_refuse(&call,
+                   "lstmattn takes no host setting; list that genome in the reference, with the label " HOST_LABEL);
     if (settings.model && settings.reference)
         cli_refuse(&call, "give a model or a reference, not both");
     if (settings.host && !settings.reference)

@@ -32,7 +32,7 @@ typedef struct {
     const char *path;
     Table *table;
     int columns[COLUMN_COUNT];
-    size_t chunk_size;
+    size_t contig_chunk_size, read_chunk_size;
     Names folded_names, read_files;
 } Sheet;
 
@@ -128,13 +128,13 @@ static int check_no_stray_files(const Sheet *sheet, Error *error) {
     return 0;
 }
 
-static json_t *chunk_count(const Sheet *sheet, const json_t *files) {
+static json_t *chunk_count(const json_t *files, size_t chunk_size) {
     size_t bytes = 0;
     struct stat status;
     for (size_t i = 0; i < json_array_size(files); i++)
         if (stat(json_string_value(json_array_get(files, i)), &status) == 0)
             bytes += (size_t)status.st_size;
-    return json_integer((json_int_t)min_size(bytes ? (bytes - 1) / sheet->chunk_size + 1 : 1, MAX_CHUNKS));
+    return json_integer((json_int_t)min_size(bytes ? (bytes - 1) / chunk_size + 1 : 1, MAX_CHUNKS));
 }
 
 static int check_row(Sheet *sheet, const char *name, Error *error) {
@@ -162,13 +162,13 @@ static int add_sample(Sheet *sheet, json_t *samples, Error *error) {
         return -1;
     if (add_cell_file(sheet, FIRST_READS, reads, error) < 0 || add_cell_file(sheet, SECOND_READS, reads, error) < 0)
         return -1;
-    json_object_set_new(sample, "contig_chunks", chunk_count(sheet, contigs));
-    json_object_set_new(sample, "read_chunks", chunk_count(sheet, reads));
+    json_object_set_new(sample, "contig_chunks", chunk_count(contigs, sheet->contig_chunk_size));
+    json_object_set_new(sample, "read_chunks", chunk_count(reads, sheet->read_chunk_size));
     return check_reads_are_new(sheet, reads, error);
 }
 
-int sheet_read(const char *path, size_t chunk_size, json_t *samples, Error *error) {
-    Sheet sheet = {.path = path, .chunk_size = chunk_size};
+int sheet_read(const char *path, size_t contig_chunk_size, size_t read_chunk_size, json_t *samples, Error *error) {
+    Sheet sheet = {.path = path, .contig_chunk_size = contig_chunk_size, .read_chunk_size = read_chunk_size};
     if (!(sheet.table = table_open(path, (const char *const[]){SAMPLE_HEADINGS, NULL}, error)))
         return -1;
     for (int kind = 0; kind < COLUMN_COUNT; kind++)

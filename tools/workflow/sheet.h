@@ -10,7 +10,8 @@
  *   id
  *   contigs, reads                  lists of files, empty where the sample has none
  *   bin_table, bin_fastas           the same; at most one of the two is not empty
- *   contig_chunks, read_chunks      how many chunks of chunk_size bytes those files make */
-MUST_CHECK int sheet_read(const char *path, size_t chunk_size, json_t *samples, Error *error);
+ *   contig_chunks, read_chunks      how many chunks those files make, of the given number of bytes */
+MUST_CHECK int sheet_read(const char *path, size_t contig_chunk_size, size_t read_chunk_size, json_t *samples,
+                          Error *error);
 
 #endif

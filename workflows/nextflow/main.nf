@@ -1,5 +1,6 @@
 // Diadem on a sheet of samples. docs/workflows.md is the manual.
 
+include { DIADEM_LSTMATTN_TRAIN } from './modules/diadem/lstmattn_train/main'
 include { DIADEM_TRAIN } from './modules/diadem/train/main'
 include { LEFSE } from './modules/lefse/main'
 include { MULTIQC } from './modules/multiqc/main'
@@ -27,9 +28,12 @@ workflow DIADEM {
     CLASSIFY_CONTIGS(contigs, filesOf(plan.contig_model), isOn(settings, 'one_pass'))
     REPORT_CONTIGS(CLASSIFY_CONTIGS.out.profile, CLASSIFY_CONTIGS.out.krona, 'contigs')
 
-    training = [[id: 'reads'], plan.reference, filesOf(plan.reference_files), filesOf(plan.host)]
-    DIADEM_TRAIN(channel.fromList(plan.reference && with_reads ? [training] : []))
-    model = DIADEM_TRAIN.out.model.map { _meta, path -> path }.mix(channel.fromList(filesOf(plan.model))).first()
+    training = [[id: 'reads'], plan.reference, filesOf(plan.reference_files)]
+    method = plan.reference && with_reads ? plan.read_method : null
+    DIADEM_TRAIN(channel.fromList(method == 'seeds' ? [training + [filesOf(plan.host)]] : []))
+    DIADEM_LSTMATTN_TRAIN(channel.fromList(method == 'lstmattn' ? [training] : []), settings.network_preset ?: '', settings.network_steps ?: '')
+    trained = DIADEM_TRAIN.out.model.mix(DIADEM_LSTMATTN_TRAIN.out.model).map { _meta, path -> path }
+    model = trained.mix(channel.fromList(filesOf(plan.model))).first()
     reads = channel.fromList(with_reads).map { sample -> [[id: sample.id], filesOf(sample.reads), sample.read_chunks] }
     CLASSIFY_READS(reads, model, isOn(settings, 'trim'))
     REPORT_READS(CLASSIFY_READS.out.profile, CLASSIFY_READS.out.krona, 'reads')

@@ -1,5 +1,6 @@
 """The checked sheet, and what the rules look up in it."""
 
+import hashlib
 import json
 import re
 import shlex
@@ -8,7 +9,8 @@ import subprocess
 import snakemake
 
 CHECKED_SETTINGS = (
-    "outdir chunk_size contig_model cutoff min_length model reference host threshold rank class_column subclass_column"
+    "outdir chunk_size contig_model cutoff min_length model reference read_method network_preset network_steps host"
+    " threshold rank class_column subclass_column"
 ).split()
 
 

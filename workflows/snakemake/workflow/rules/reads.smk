@@ -4,6 +4,8 @@ READ_MODEL = PLAN["model"] or [f"{OUT}/model/reads.model"]
 READ_WORK = f"{WORK}/reads/{{sample}}"
 READ_LOGS = f"{LOGS}/reads/{{sample}}"
 READ_RESULT = f"{OUT}/reads/{{sample}}"
+CHECKPOINTS = f"{WORK}/checkpoints"
+NETWORK_OPTIONS = option("--preset", config["network_preset"]) + " " + option("--steps", config["network_steps"])
 SCATTERED = [name for name in SAMPLES_WITH["reads"] if SAMPLES[name]["read_chunks"] > 1]
 
 
@@ -35,7 +37,13 @@ def memory_for_reads(wildcards, input, attempt) -> int:
     return model_bytes // 10**6 + 4000 * attempt
 
 
-if PLAN["reference"]:
+def checkpoint_of(options: str, files: list) -> str:
+    """A killed training resumes from this file. It refuses that of other options or genomes, so those get another."""
+    versions = [(path, os.path.getsize(path), os.path.getmtime(path)) for path in files]
+    return f"{CHECKPOINTS}/{hashlib.sha256(repr((options, versions)).encode()).hexdigest()[:16]}"
+
+
+if PLAN["reference"] and PLAN["read_method"] == "seeds":
 
     rule train:
         input:
@@ -52,6 +60,33 @@ if PLAN["reference"]:
             mem_mb=growing(32000),
         shell:
             "diadem train -t {threads} {params.host} -o {output:q} {params.reference:q} 2> {log:q}"
+
+
+if PLAN["reference"] and PLAN["read_method"] == "lstmattn":
+
+    rule lstmattn_train:
+        input:
+            PLAN["reference_files"],
+        output:
+            READ_MODEL,
+        log:
+            f"{LOGS}/train.log",
+        params:
+            reference=PLAN["reference"],
+            options=NETWORK_OPTIONS,
+            folder=CHECKPOINTS,
+            checkpoint=checkpoint_of(NETWORK_OPTIONS, PLAN["reference_files"]),
+        threads: 2 * THREADS
+        resources:
+            mem_mb=growing(32000),
+            runtime=growing(24 * 60),
+        shell:
+            """
+            exec 2> {log:q}
+            mkdir -p {params.folder:q}
+            diadem lstmattn train -t {threads} {params.options} --checkpoint {params.checkpoint:q} -o {output:q} {params.reference:q}
+            rm -r {params.folder:q}
+            """
 
 
 rule fastp:

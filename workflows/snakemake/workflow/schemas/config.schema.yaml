@@ -30,15 +30,27 @@ properties:
   model:
     type: [string, "null"]
     default: null
-    description: a read model
+    description: "a read model: seeds or a network"
   reference:
     type: [string, "null"]
     default: null
     description: or a table or folder of genomes to train one on
+  read_method:
+    type: [string, "null"]
+    default: null
+    description: "what to train on them: seeds (the default), or lstmattn for the DeepMicrobes network"
+  network_preset:
+    type: [string, "null"]
+    default: null
+    description: "that network's sizes and schedule: compact (the default) or paper"
+  network_steps:
+    type: [integer, "null"]
+    default: null
+    description: the most batches to train it on
   host:
     type: [string, "null"]
     default: null
-    description: a host's genome to train with
+    description: a host's genome to train seeds with
   trim:
     type: boolean
     default: false

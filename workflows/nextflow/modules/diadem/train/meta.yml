@@ -1,5 +1,5 @@
 name: diadem_train
-description: Trains a read model on genomes
+description: Trains a read model of seeds on genomes
 tools:
   - diadem: {}
 input:
