@@ -4,8 +4,7 @@ load workflows
 load workflow_scenarios
 
 @test "Nextflow: the examples, under the strict syntax, give the plain commands' tables; a second run does nothing" {
-    export NXF_SYNTAX_PARSER=v2
-    runs_the_examples nextflow
+    NXF_SYNTAX_PARSER=v2 runs_the_examples nextflow
 }
 
 @test "Nextflow: a killed run resumes; a new cutoff or sample reruns only what it must; one pass agrees" {
@@ -37,4 +36,14 @@ workflow {
 EOF
     nextflow run main.nf -ansi-log false
     diadem contigs "$EXAMPLES/contigs/contigs.fa.gz" | cmp - x_gut.tsv
+}
+
+@test "Nextflow: under the strict syntax too, a resumed run notices new options" {
+    export NXF_SYNTAX_PARSER=v2
+    local settings=(input=study/samples.tsv model=study/reads.model chunk_size=100K skip_multiqc=true)
+    small_study study
+    workflow nextflow "${settings[@]}"
+    workflow nextflow "${settings[@]}" cutoff=0.99 rank=genus
+    CONTIG_OPTIONS='-p 0.99' RANK=genus plain study/samples.tsv study/reads.model
+    same_as_plain
 }

@@ -13,6 +13,13 @@ def filesOf(paths) {
     return paths.collect { path -> file(path) }
 }
 
+// Before 26.04 the strict parser leaves ext.args out of a job's cache key, so -resume would keep the results of other
+// options. There, the settings that become ext.args ride in the meta map, which is part of the key.
+def metaOf(sample, settings, names) {
+    def misses_options = System.getenv('NXF_SYNTAX_PARSER') == 'v2' && workflow.nextflow.version.matches('<26.04')
+    return [id: sample.id] + (misses_options ? settings.subMap(names) : [:])
+}
+
 workflow DIADEM {
     take:
     plan // map: what planRun returns
@@ -23,7 +30,8 @@ workflow DIADEM {
     with_reads = plan.samples.findAll { sample -> sample.reads }
 
     contigs = channel.fromList(with_contigs).map { sample ->
-        [[id: sample.id], file(sample.contigs[0]), filesOf(sample.bin_table), filesOf(sample.bin_fastas), sample.contig_chunks]
+        def meta = metaOf(sample, settings, ['cutoff', 'min_length'])
+        [meta, file(sample.contigs[0]), filesOf(sample.bin_table), filesOf(sample.bin_fastas), sample.contig_chunks]
     }
     CLASSIFY_CONTIGS(contigs, filesOf(plan.contig_model), isOn(settings, 'one_pass'))
     REPORT_CONTIGS(CLASSIFY_CONTIGS.out.profile, CLASSIFY_CONTIGS.out.krona, 'contigs')
@@ -34,7 +42,9 @@ workflow DIADEM {
     DIADEM_LSTMATTN_TRAIN(channel.fromList(method == 'lstmattn' ? [training] : []), settings.network_preset ?: '', settings.network_steps ?: '')
     trained = DIADEM_TRAIN.out.model.mix(DIADEM_LSTMATTN_TRAIN.out.model).map { _meta, path -> path }
     model = trained.mix(channel.fromList(filesOf(plan.model))).first()
-    reads = channel.fromList(with_reads).map { sample -> [[id: sample.id], filesOf(sample.reads), sample.read_chunks] }
+    reads = channel.fromList(with_reads).map { sample ->
+        [metaOf(sample, settings, ['threshold', 'rank']), filesOf(sample.reads), sample.read_chunks]
+    }
     CLASSIFY_READS(reads, model, isOn(settings, 'trim'))
     REPORT_READS(CLASSIFY_READS.out.profile, CLASSIFY_READS.out.krona, 'reads')
 
