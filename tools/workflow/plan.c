@@ -8,35 +8,33 @@
 #include "lib/io/folder.h"
 #include "lib/taxa/metadata.h"
 #include "lib/taxa/reference.h"
+#include "lib/seeds/model.h"
 #include "tools/workflow/commands.h"
 #include "tools/workflow/json_output.h"
 #include "tools/workflow/paths.h"
 #include "tools/workflow/sheet.h"
 
-/* Dealing reads costs as much as classifying them, so only a job of many minutes is worth cutting up. */
+/* Dealing reads costs as much as classifying them by seeds, so only a job of many minutes is worth cutting up.
+ * A network of the paper's size takes hours for a gigabyte. */
 #define DEFAULT_CHUNK_SIZE ((size_t)32 << 30)
+#define NETWORK_CHUNK_SIZE ((size_t)1 << 30)
+
+typedef enum { METHOD_UNSET = -1, METHOD_SEEDS, METHOD_LSTMATTN } ReadMethod;
+static const char *const READ_METHODS[] = {"seeds", "lstmattn", NULL};
 
 typedef struct {
     const char *outdir, *contig_model, *reference, *host, *model, *class, *subclass;
-    size_t chunk_size;
-} Settings;
+    ReadMethod method;
+    size_t chunk_size; /* 0 for the default */
+} WorkflowOptions;
 
-/* Adds an empty list to the plan. */
-static json_t *new_list(json_t *plan, const char *key) {
-    json_t *list = allocated(json_array());
-    json_object_set_new(plan, key, list);
-    return list;
-}
-
-static int add_optional_file(json_t *plan, const char *key, const char *path, Error *error) {
-    json_t *list = new_list(plan, key);
-    return path ? add_input_file(list, NULL, path, error) : 0;
+/* Returns the absolute path, which the plan owns, or NULL. */
+static const char *add_file(json_t *plan, const char *key, const char *path, Error *error) {
+    json_t *list = json_object_get(plan, key);
+    return add_input_file(list, NULL, path, error) < 0 ? NULL : json_string_value(json_array_get(list, 0));
 }
 
 static int add_contig_model(json_t *plan, const char *folder, Error *error) {
-    json_t *list = new_list(plan, "contig_model");
-    if (!folder)
-        return 0;
     char *path = path_from(NULL, folder);
     char *pattern = text_printf("%s/stage*.safetensors", path);
     glob_t found = {0};
@@ -44,23 +42,25 @@ static int add_contig_model(json_t *plan, const char *folder, Error *error) {
     if (status == 0 && glob(pattern, 0, NULL, &found) != 0)
         status = error_set(error, "%s: is no contig model, which is a folder of stage*.safetensors files", path);
     for (size_t i = 0; status == 0 && i < found.gl_pathc; i++)
-        status = add_input_file(list, NULL, found.gl_pathv[i], error);
+        status = add_input_file(json_object_get(plan, "contig_model"), NULL, found.gl_pathv[i], error);
     globfree(&found);
     free(pattern);
     free(path);
     return status;
 }
 
-/* `reference` is what diadem train is given, and `reference_files` all that it will read through that. */
-static int add_reference(json_t *plan, const char *given, Error *error) {
-    json_t *files = new_list(plan, "reference_files");
-    char *path = given ? path_from(NULL, given) : NULL;
-    json_object_set_new(plan, "reference", path ? json_string(path) : json_null());
-    if (!path)
-        return 0;
+/* `reference` is what training is given, and `reference_files` all that it will read through that. */
+static int add_reference(json_t *plan, const char *given, ReadMethod method, Error *error) {
+    json_t *files = json_object_get(plan, "reference_files");
+    char *path = path_from(NULL, given);
+    json_object_set_new(plan, "reference", json_string(path));
     Taxonomy *taxonomy = taxonomy_create();
     Reference reference = {0};
-    int status = check_plain_text(path, error) < 0 ? -1 : reference_read(&reference, path, taxonomy, error);
+    int status = check_plain_text(path, error);
+    if (status == 0)
+        status = reference_read(&reference, path, taxonomy, error);
+    if (status == 0 && method == METHOD_LSTMATTN && taxonomy->label_count < 2)
+        status = error_set(error, "%s: has one label, but a network needs two or more to tell apart", path);
     if (status == 0 && !is_folder(path))
         status = add_input_file(files, NULL, path, error);
     for (size_t i = 0; status == 0 && i < reference.count; i++)
@@ -71,22 +71,22 @@ static int add_reference(json_t *plan, const char *given, Error *error) {
     return status;
 }
 
-static int add_model(json_t *plan, const char *path, Error *error) {
-    if (add_optional_file(plan, "model", path, error) < 0)
+/* Sets *method to the model's own, which must not contradict one that is set already. */
+static int add_model(json_t *plan, const char *given, ReadMethod *method, Error *error) {
+    const char *path = add_file(plan, "model", given, error);
+    Taxonomy *taxonomy = path ? taxonomy_load_path(path, error) : NULL;
+    if (!taxonomy)
         return -1;
-    if (!path)
-        return 0;
-    Taxonomy *taxonomy =
-        taxonomy_load_path(json_string_value(json_array_get(json_object_get(plan, "model"), 0)), error);
-    int status = taxonomy ? 0 : -1;
     taxonomy_free(taxonomy);
-    return status;
+    ReadMethod own = model_lacks_seeds(path) ? METHOD_LSTMATTN : METHOD_SEEDS;
+    if (*method != METHOD_UNSET && *method != own)
+        return error_set(error, "%s: this model's read method is %s, not %s; a ready-made model needs none named", path,
+                         READ_METHODS[own], READ_METHODS[*method]);
+    *method = own;
+    return 0;
 }
 
-static int check_classes(const Settings *settings, const char *sheet, const Names *samples, Error *error) {
-    if (check_plain_text(settings->class, error) < 0 ||
-        (settings->subclass && check_plain_text(settings->subclass, error) < 0))
-        return -1;
+static int check_classes(const WorkflowOptions *settings, const char *sheet, const Names *samples, Error *error) {
     if (samples->count == 0)
         return error_set(error, "%s: LEfSe compares reads, but no sample has any; name no class column", sheet);
     Factor factors[] = {{.heading = settings->class}, {.heading = settings->subclass}};
@@ -99,7 +99,7 @@ static int check_classes(const Settings *settings, const char *sheet, const Name
     return status;
 }
 
-static int check_read_samples(const Settings *settings, const char *sheet, const json_t *samples, Error *error) {
+static int check_read_samples(const WorkflowOptions *settings, const char *sheet, const json_t *samples, Error *error) {
     Names names = {0};
     for (size_t i = 0; i < json_array_size(samples); i++)
         if (json_array_size(json_object_get(json_array_get(samples, i), "reads")))
@@ -114,36 +114,48 @@ static int check_read_samples(const Settings *settings, const char *sheet, const
     return status;
 }
 
-static int make_plan(json_t *plan, const Settings *settings, const char *given_sheet, Error *error) {
-    if ((settings->outdir && check_plain_text(settings->outdir, error) < 0) ||
-        add_optional_file(plan, "sheet", given_sheet, error) < 0)
+static int make_plan(json_t *plan, const WorkflowOptions *settings, const char *given_sheet, Error *error) {
+    ReadMethod method = settings->method;
+    const char *words[] = {settings->outdir, settings->class, settings->subclass};
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        if (words[i] && check_plain_text(words[i], error) < 0)
+            return -1;
+    if (settings->contig_model && add_contig_model(plan, settings->contig_model, error) < 0)
         return -1;
-    const char *sheet = json_string_value(json_array_get(json_object_get(plan, "sheet"), 0));
-    json_t *samples = new_list(plan, "samples");
-    return sheet_read(sheet, settings->chunk_size, samples, error) < 0 ||
-                   check_read_samples(settings, sheet, samples, error) < 0 ||
-                   add_contig_model(plan, settings->contig_model, error) < 0 ||
-                   add_reference(plan, settings->reference, error) < 0 ||
-                   add_optional_file(plan, "host", settings->host, error) < 0
-               ? -1
-               : add_model(plan, settings->model, error);
+    if (settings->reference && add_reference(plan, settings->reference, method, error) < 0)
+        return -1;
+    if (settings->host && !add_file(plan, "host", settings->host, error))
+        return -1;
+    if (settings->model && add_model(plan, settings->model, &method, error) < 0)
+        return -1;
+    json_object_set_new(plan, "read_method", json_string(READ_METHODS[method == METHOD_UNSET ? METHOD_SEEDS : method]));
+    size_t contig_bytes = settings->chunk_size ? settings->chunk_size : DEFAULT_CHUNK_SIZE;
+    size_t read_bytes = !settings->chunk_size && method == METHOD_LSTMATTN ? NETWORK_CHUNK_SIZE : contig_bytes;
+    const char *sheet = add_file(plan, "sheet", given_sheet, error);
+    json_t *samples = json_object_get(plan, "samples");
+    if (!sheet || sheet_read(sheet, contig_bytes, read_bytes, samples, error) < 0)
+        return -1;
+    return check_read_samples(settings, sheet, samples, error);
 }
 
 int workflow_plan_main(int argc, char **argv) {
-    Settings settings = {.chunk_size = DEFAULT_CHUNK_SIZE};
-    const char *cutoff = NULL;
-    const char *rank = NULL;
-    long min_length = 0;
+    WorkflowOptions settings = {0};
+    const char *cutoff = NULL, *rank = NULL, *method = NULL, *preset = NULL;
+    long min_length = 0, steps = 0;
     double threshold = 0;
     const Option options[] = {
         {"outdir", 0, "DIR", "the folder for the run's results", .text = &settings.outdir},
-        {"chunk-size", 0, "SIZE", "a chunk for each SIZE of a sample's files [32G]", .bytes = &settings.chunk_size},
+        {"chunk-size", 0, "SIZE", "a chunk for each SIZE of a sample's files [32G; 1G of reads for a network]",
+         .bytes = &settings.chunk_size},
         {"contig-model", 0, "DIR", "the contig model [the built-in one]", .text = &settings.contig_model},
         {"cutoff", 0, "P[,P]", "as in diadem contigs", .text = &cutoff},
         {"min-length", 0, "N", "as in diadem contigs", .integer = &min_length, .max = UINT32_MAX},
         {"model", 0, "MODEL", "the read model", .text = &settings.model},
         {"reference", 0, "REFERENCE", "or the genomes to train one on", .text = &settings.reference},
-        {"host", 0, "GENOME", "a host's genome to train with", .text = &settings.host},
+        {"read-method", 0, "NAME", "what to train on them: seeds or lstmattn [seeds]", .text = &method},
+        {"network-preset", 0, "NAME", "--preset of diadem lstmattn train", .text = &preset},
+        {"network-steps", 0, "N", "--steps of diadem lstmattn train", .integer = &steps, .min = 1, .max = 1e8},
+        {"host", 0, "GENOME", "a host's genome to train seeds with", .text = &settings.host},
         {"threshold", 0, "P", "as in diadem reads", .real = &threshold, .max = 1},
         {"rank", 0, "RANK", "as in diadem abundance table", .text = &rank},
         {"class-column", 0, "COLUMN", "the sheet's column of the groups for LEfSe", .text = &settings.class},
@@ -166,6 +178,16 @@ int workflow_plan_main(int argc, char **argv) {
         cli_numbers(&call, "cutoff", cutoff, MIN_CUTOFF, MAX_CUTOFF, (double[2]){0}, 2);
     if (rank)
         cli_choice(&call, "rank", rank, LINEAGE_RANKS);
+    if (preset)
+        cli_choice(&call, "network-preset", preset, (const char *const[]){"compact", "paper", NULL});
+    settings.method = method ? cli_choice(&call, "read-method", method, READ_METHODS) : METHOD_UNSET;
+    bool trains_network = settings.reference && settings.method == METHOD_LSTMATTN;
+    if ((preset || steps) && !trains_network)
+        cli_refuse(&call,
+                   "a network's preset and steps are for training, with a reference and the read method lstmattn");
+    if (settings.host && settings.method == METHOD_LSTMATTN)
+        cli_refuse(&call,
+                   "lstmattn takes no host setting; list that genome in the reference, with the label " HOST_LABEL);
     if (settings.model && settings.reference)
         cli_refuse(&call, "give a model or a reference, not both");
     if (settings.host && !settings.reference)
@@ -174,8 +196,11 @@ int workflow_plan_main(int argc, char **argv) {
         cli_refuse(&call, "a subclass column needs a class column");
 
     Error error;
-    json_t *plan = allocated(json_object());
-    int status = make_plan(plan, &settings, call.arguments[0], &error) < 0 ? -1 : json_save(call.output, plan, &error);
+    json_t *plan = allocated(json_pack("{s[] s[] s[] sn s[] s[] s[]}", "sheet", "samples", "contig_model", "reference",
+                                       "reference_files", "host", "model"));
+    int status = make_plan(plan, &settings, call.arguments[0], &error);
+    if (status == 0)
+        status = json_save(call.output, plan, &error);
     json_decref(plan);
     return cli_exit_status(&call, status, &error);
 }
