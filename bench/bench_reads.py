@@ -118,9 +118,7 @@ def accuracy(bench: Bench) -> None:
     model = diadem_model(bench.reference, bench.work)
     classifiers = {
         "Kraken2": kraken_classifier(kraken_index(bench.reference, bench.work)),
-        "seeds and network": diadem_classifier("reads", "--model", model),
-        "seeds alone": diadem_classifier("reads", "--no-network", "--model", model),
-        "network alone": diadem_classifier("lstmattn", "predict", "--model", model),
+        "Diadem": diadem_classifier("reads", "--model", model),
     }
     real = bench.data / "real/ERR1438863_R1.fastq.gz", bench.data / "real/ERR1438863_R2.fastq.gz"
     rows = (
@@ -172,9 +170,6 @@ def speed(bench: Bench) -> None:
         costs = {
             "Kraken2": measure(kraken(index, pair) + into_file, 2),
             "diadem reads": measure(diadem("reads", "--model", model, *pair) + into_file, 2),
-            "diadem reads --no-network": measure(
-                diadem("reads", "--no-network", "--model", model, *pair) + into_file, 2
-            ),
         }
         for name, cost in costs.items():
             ratio = costs["Kraken2"].seconds / cost.seconds
@@ -208,9 +203,6 @@ def building(bench: Bench) -> None:
     rows = [row("kraken2-build --build", "1", build, index / "hash.k2d")]
     more = bench.write_reference("one.tsv", [f"{(bench.data / QUERIES['foreign']).resolve()}\tAdded one\t"])
     for size, reference in ("1", bench.reference), (str(SCALE), larger_reference(bench)):
-        rows.append(
-            row("diadem train --no-network", size, diadem("train", "--no-network", "-o", model, reference), model)
-        )
         rows.append(row("diadem train", size, diadem("train", "-o", model, reference), model))
         rows.append(row("diadem add, one genome", size, diadem("add", "--model", model, "-o", added, more), added))
         classify = diadem("reads", "--model", model, "-o", bench.work / "calls.tsv", *mixed_reads(bench)[1])

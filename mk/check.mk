@@ -30,6 +30,7 @@ PYTHON_FILES = $(filter %.py,$(FILES))
 on_each = printf '%s\n' $(1) | xargs -r
 
 lint:
+	@tests/lint_layout.sh
 	@$(call on_each,$(C_FILES)) clang-format --dry-run -Werror
 	@$(call on_each,$(SHELL_FILES)) shellcheck -x
 	@$(call on_each,$(PYTHON_FILES)) $(VENV)/bin/ruff check -q

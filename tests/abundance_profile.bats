@@ -170,7 +170,7 @@ for name, bases in genomes.items():
 for i in range(1000):
     for name, start in (("piled", 5000), ("spread", 99 * i)):
         print(f">{name}{i}\n{genomes[name][start : start + 150]}")' >reads.fa
-    diadem train --no-network -o two.model genomes
+    diadem train -o two.model genomes
     diadem reads --model two.model reads.fa >c.tsv
     [[ $(cut -f2 c.tsv | grep -cx piled) == 1000 ]]
     diadem abundance profile --model two.model c.tsv >p.tsv

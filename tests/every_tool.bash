@@ -19,7 +19,7 @@ out/r                         merge -o out/r stage1.tsv stage2.tsv
 out/r                         split --candidates stage1.tsv -o out/r contigs.fa
 out/plastid.fa                split --calls contigs.tsv -o out contigs.fa
 out/r                         split --calls calls.tsv --model reads.model --remove host -o out/first -O out/r R1.fq R2.fq
-out/r                         train -o out/r --no-network genomes # genomes/a.fa
+out/r                         train -o out/r genomes # genomes/a.fa
 out/r                         train -o out/r genomes # genomes/b.fa
 out/r                         add --model seeds.model --host plastid.fa -o out/r
 out/r                         reads --model reads.model -o out/r R1.fq R2.fq

@@ -114,18 +114,4 @@ def close_genera():
     pairs("close", {"new": evolve(genera[1], 0.02)})
 
 
-def composition():
-    """Each species shares genes with its sister and, as closely, with another genus. Only the sequence between the
-    genes, which each genus spells with its own words, tells the two apart."""
-    words = [[dna(4) for _ in range(40)] for _ in range(6)]
-
-    def spell(genus, genes):
-        return "".join(evolve(gene, 0.1) + "".join(rng.choices(words[genus], k=60)) for gene in genes)
-
-    own, shared = ([[dna(120) for _ in range(60)] for _ in range(6)] for _ in range(2))
-    genomes = {f"Genus{g} species{s}": [spell(g, own[g] + shared[(g + s) % 6])] for g in range(6) for s in range(2)}
-    reference("composition.tsv", genomes)
-    pairs("far", {"relative": spell(0, own[0]), "stranger": spell(3, own[0])}, 300)
-
-
-{"main": main_world, "composition": composition, "crowd": crowd, "close": close_genera}[sys.argv[1]]()
+{"main": main_world, "crowd": crowd, "close": close_genera}[sys.argv[1]]()

@@ -23,7 +23,7 @@ load reads
 @test "host reads are host, even where a microbe's assembly holds them" {
     (($(called "$WORLD/calls.tsv" host host) == 100))
     (($(called "$WORLD/calls.tsv" host_in_beta host) == 100))
-    diadem train -q --no-network -o plain.model "$WORLD/reference.tsv"
+    diadem train -q -o plain.model "$WORLD/reference.tsv"
     classify plain.model > plain.tsv
     (($(called plain.tsv host_in_beta 'Beta one') == 100))
 }
@@ -45,7 +45,7 @@ load reads
     diadem lstmattn train -q --pool --steps 5 -o network.model "$WORLD/reference.tsv"
     classify network.model --threshold 0.1 |
         cmp - <(diadem lstmattn predict -q --threshold 0.1 --model network.model "$WORLD"/reads_[12].fq)
-    fails_with 1 'no seeds' classify network.model --no-network
+    fails_with 1 'no seeds' diadem seeds vote --model network.model "$WORLD"/reads_[12].fq
 }
 
 @test "confidence never falls towards the root, and a higher threshold equals one applied later" {
@@ -64,14 +64,14 @@ load reads
     for threads in 1 3; do
         diadem reads -q -t $threads --model "$WORLD/world.model" many_1.fq many_2.fq | tail -n +2 | cmp - expected.tsv
     done
-    DIADEM_CPU=plain classify "$WORLD/world.model" --no-network | cmp - <(classify "$WORLD/world.model" --no-network)
+    DIADEM_CPU=plain classify "$WORLD/world.model" | cmp - <(classify "$WORLD/world.model")
     paste <(paste - - - - < "$WORLD/reads_1.fq") <(paste - - - - < "$WORLD/reads_2.fq") | tr '\t' '\n' |
         sed '2~4y/ACGT/acgu/; s/$/\r/' | gzip | diadem reads -q --model "$WORLD/world.model" | cmp - "$WORLD/calls.tsv"
 }
 
-@test "seeds vote gives what reads --no-network gives" {
+@test "seeds vote gives what reads gives" {
     diadem seeds vote -q --model "$WORLD/world.model" "$WORLD"/reads_[12].fq |
-        cmp - <(classify "$WORLD/world.model" --no-network)
+        cmp - <(classify "$WORLD/world.model")
 }
 
 @test "copies of a read share a fingerprint, and reads from all over a genome do not" {

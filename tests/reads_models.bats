@@ -2,10 +2,10 @@
 load common
 load reads
 
-@test "a model is the same at any thread count, and seeds build equals train --no-network" {
+@test "a model is the same at any thread count, and seeds build equals train" {
     diadem train -q -t 1 --host "$WORLD/host.fa" -o one.model "$WORLD/reference.tsv"
     cmp one.model "$WORLD/world.model"
-    diadem train -q -t 3 --no-network -o train.model "$WORLD/reference.tsv"
+    diadem train -q -t 3 -o train.model "$WORLD/reference.tsv"
     diadem seeds build -q -t 1 -o build.model "$WORLD/reference.tsv"
     cmp train.model build.model
 }
@@ -87,7 +87,7 @@ load reads
 
 @test "--max-memory thins the seeds, holds for later additions, and says what is too little" {
     python3 "$ROOT/tests/read_world.py" close
-    diadem train -q --no-network -o full.model close.tsv
+    diadem train -q -o full.model close.tsv
     diadem train -q --max-memory 3M -o thin.model close.tsv
     diadem add -q --model thin.model -o added.model "$WORLD/all.tsv"
     (($(stat -c %s full.model) > 4 << 20 && $(stat -c %s thin.model) <= 3 << 20 && $(stat -c %s added.model) <= 3 << 20))
@@ -99,20 +99,6 @@ load reads
     # shellcheck disable=SC2154 # bats sets stderr
     diadem seeds build -q --max-memory "${stderr##* }" -o least.model close.tsv
     nothing_written none.model
-}
-
-@test "the network hears doubtful reads, and changes no others" {
-    python3 "$ROOT/tests/read_world.py" composition
-    diadem train -q -o both.model composition.tsv
-    diadem reads -q --threshold 0 --model both.model far_[12].fq > both.tsv
-    diadem reads -q --threshold 0 --no-network --model both.model far_[12].fq > seeds.tsv
-    # Relatives share their genus's composition, and strangers do not. Each side has taxon, species' and genus's confidence.
-    paste <(cut -f 1,2,4,5 seeds.tsv) <(cut -f 2,4,5 both.tsv) | awk -F'\t' '
-        function clear(confidence) { return confidence < 0.2 || confidence > 0.8 }
-        NR > 1 { meddled += clear($3) && clear($4) && ($3 != $6 || $4 != $7) }
-        /^relative/ { relative += $7 - $4 }
-        /^stranger/ { stranger += $7 - $4 }
-        END { print meddled, relative, stranger; exit !(meddled == 0 && relative > 3 && stranger < -3) }'
 }
 
 @test "the example's reads get their species" {

@@ -52,7 +52,11 @@ int names_add_part(Names *names, const char *name, size_t length, bool *is_new) 
         return number;
     if (!names->index)
         names->index = allocated(kh_init(entries));
-    names->texts = grow(names->texts, &names->capacity, names->count + 1, sizeof *names->texts);
+    if (names->count == names->capacity) {
+        names->texts = grow(names->texts, &names->capacity, names->count + 1, sizeof *names->texts);
+        names->values = reallocate(names->values, names->capacity, sizeof *names->values);
+    }
+    names->values[names->count] = 0;
     Entry entry = entry_for(names->texts[names->count] = allocated(strndup(name, length)), length);
     entry.number = (int)names->count++;
     int status = 0;
@@ -71,6 +75,7 @@ void names_free(Names *names) {
     for (size_t i = 0; i < names->count; i++)
         free(names->texts[i]);
     free(names->texts);
+    free(names->values);
     *names = (Names){0};
 }
 

@@ -7,6 +7,7 @@
 
 typedef struct {
     char **texts; /* count copies, owned by the set */
+    int *values;  /* one for each name, for the owner to use; 0 at first */
     size_t count, capacity;
     void *index;
 } Names;

@@ -20,13 +20,6 @@ struct Pool {
 Pool *pool_create(int threads) {
     Pool *pool = allocate(1, sizeof *pool);
     pool->size = threads;
-    if (threads == 1)
-        return pool;
-    pool->worker_taken = allocate((size_t)threads, sizeof *pool->worker_taken);
-    pool->threads = hts_tpool_init(threads);
-    if (!pool->threads)
-        fatal("cannot start %d threads", threads);
-    pool->queue = allocated(hts_tpool_process_init(pool->threads, 2 * BATCHES_PER_WORKER * threads, 0));
     return pool;
 }
 
@@ -44,6 +37,12 @@ void pool_free(Pool *pool) {
 }
 
 static void start_job(Pool *pool, void *(*run)(void *), void *job) {
+    if (!pool->threads) {
+        pool->worker_taken = allocate((size_t)pool->size, sizeof *pool->worker_taken);
+        if (!(pool->threads = hts_tpool_init(pool->size)))
+            fatal("cannot start %d threads", pool->size);
+        pool->queue = allocated(hts_tpool_process_init(pool->threads, 2 * BATCHES_PER_WORKER * pool->size, 0));
+    }
     if (hts_tpool_dispatch(pool->threads, pool->queue, run, job) < 0)
         fatal("out of memory");
 }
@@ -117,7 +116,7 @@ static int drain(Ring *ring, size_t keep, int status, Error *error) {
 }
 
 int pipeline_run(Pool *pool, const Pipeline *pipeline, Error *error) {
-    Ring ring = {.size = pool->threads ? BATCHES_PER_WORKER * (size_t)pool->size + 1 : 1};
+    Ring ring = {.size = pool->size > 1 ? BATCHES_PER_WORKER * (size_t)pool->size + 1 : 1};
     ring.slots = allocate(ring.size, sizeof *ring.slots);
     for (size_t i = 0; i < ring.size; i++)
         ring.slots[i] = (Slot){pool, pipeline, allocate(1, pipeline->batch_size)};
@@ -130,7 +129,7 @@ int pipeline_run(Pool *pool, const Pipeline *pipeline, Error *error) {
             status = got;
             break;
         }
-        if (got == PIPELINE_BATCH && pool->threads) {
+        if (got == PIPELINE_BATCH && pool->size > 1) {
             start_job(pool, run_slot, slot);
             ring.under_way++;
         } else if ((status = drain(&ring, 0, 0, error)) == 0) {

@@ -9,7 +9,7 @@
 
 typedef struct Pool Pool;
 
-/* A pool of one runs everything on the calling thread. */
+/* Threads start when they are first needed. A pool of one runs everything on the calling thread. */
 Pool *pool_create(int threads);
 int pool_size(const Pool *pool);
 void pool_free(Pool *pool);

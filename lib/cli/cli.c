@@ -63,10 +63,11 @@ void cli_done(const Call *call, const char *format, ...) {
     va_end(arguments);
 }
 
-int cli_exit_status(const Call *call, int status, const Error *error) {
+int cli_finish(Call *call, int status) {
+    pool_free(call->run.pool);
     if (status >= 0)
         return EXIT_SUCCESS;
-    print_line(call->command->name, error->message);
+    print_line(call->command->name, call->error.message);
     return EXIT_BAD_DATA;
 }
 
@@ -182,13 +183,13 @@ static void read_options(const Call *call, const Option *options, size_t count, 
 }
 
 Call cli_parse(const Command *command, int argc, char **argv) {
-    Call call = {.command = command, .output = "-", .start_time = seconds_now()};
+    Call call = {.command = command, .run.output = "-", .start_time = seconds_now()};
     long threads = usable_cpus();
     bool help = false;
     bool version = false;
     const Option common[] = {
         {"output", 'o', "PATH", command->output_help ? command->output_help : "write here; compressed if named .gz",
-         .text = &call.output, .required = command->output_required},
+         .text = &call.run.output, .required = command->output_required},
         {"threads", 't', "N", "threads [the CPUs that the process may use]", .integer = &threads, .min = 1,
          .max = MAX_THREADS},
         {"quiet", 'q', NULL, "print only errors", .flag = &call.quiet},
@@ -211,8 +212,8 @@ Call cli_parse(const Command *command, int argc, char **argv) {
     if (version)
         _exit(print_version());
     if (!call.quiet)
-        call.progress = (Progress){command->name, isatty(STDERR_FILENO) ? draw_bar : NULL, print_line};
-    call.threads = (int)threads;
+        call.run.progress = (Progress){command->name, isatty(STDERR_FILENO) ? draw_bar : NULL, print_line};
+    call.run.pool = pool_create((int)threads);
     call.arguments = argv + optind;
     call.argument_count = argc - optind;
     for (size_t i = 0; i < count; i++)

@@ -45,11 +45,10 @@ typedef struct {
     const Command *command;
     char **arguments;
     int argument_count;
-    const char *output; /* "-" by default */
-    int threads;
+    RunOptions run; /* the output is "-" by default; progress goes to standard error, and is silent with -q */
     bool quiet;
-    Progress progress; /* notes on standard error, and a bar if that is a terminal; silent with -q */
     double start_time;
+    Error error; /* for the engine to fill */
 } Call;
 
 /* Parses argv, whose first word is the command itself. Exits after --help, --version or a wrong call. */
@@ -74,8 +73,8 @@ _Noreturn void cli_refuse(const Call *call, const char *format, ...) PRINTF_LIKE
 /* The closing line on standard error, with the time and the peak memory, unless -q. */
 void cli_done(const Call *call, const char *format, ...) PRINTF_LIKE(2);
 
-/* The exit status for a library status of 0 or -1; prints the error for -1. */
-int cli_exit_status(const Call *call, int status, const Error *error);
+/* Ends the call: returns the exit status for an engine's status of 0 or -1, and for -1 prints call->error. */
+int cli_finish(Call *call, int status);
 
 typedef struct {
     const char *name;

@@ -18,11 +18,11 @@ ResultOptions result_options(const Call *call, const ResultArguments *given) {
     if (given->bin_calls && !given->bins)
         cli_refuse(call, "--bin-calls needs --bins");
     options.paths[RESULT_BINS] = given->bin_calls;
-    options.paths[given->bins && !given->bin_calls ? RESULT_BINS : RESULT_CONTIGS] = call->output;
+    options.paths[given->bins && !given->bin_calls ? RESULT_BINS : RESULT_CONTIGS] = call->run.output;
     return options;
 }
 
-int contigs_exit_status(const Call *call, int status, const ContigSummary *summary, const Error *error) {
+int contigs_finish(Call *call, int status, const ContigSummary *summary) {
     Buffer classes = {0};
     uint64_t contigs = 0, bases = 0;
     for (ContigClass c = 0; c < CLASS_COUNT; c++) {
@@ -34,5 +34,5 @@ int contigs_exit_status(const Call *call, int status, const ContigSummary *summa
     if (status == 0)
         cli_done(call, "%" PRIu64 " contigs, %.1f Mbp%s", contigs, (double)bases / 1e6, buffer_string(&classes));
     buffer_free(&classes);
-    return cli_exit_status(call, status, error);
+    return cli_finish(call, status);
 }

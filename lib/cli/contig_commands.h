@@ -25,7 +25,7 @@ const char *contig_model(const char *given);
 /* Refuses the call if the arguments are wrong. */
 ResultOptions result_options(const Call *call, const ResultArguments *given);
 
-/* The exit status, after the error or the closing line. */
-int contigs_exit_status(const Call *call, int status, const ContigSummary *summary, const Error *error);
+/* cli_finish, with a closing line. */
+int contigs_finish(Call *call, int status, const ContigSummary *summary);
 
 #endif

@@ -3,7 +3,7 @@
 #define DIADEM_CLI_READ_COMMANDS_H
 
 #include "lib/cli/cli.h"
-#include "lib/seeds/build.h"
+#include "lib/seeds/seeds.h"
 #include "lib/taxa/classify.h"
 
 // clang-format off
@@ -18,9 +18,11 @@
      .max = 1}
 // clang-format on
 
+/* `diadem train`, which is also `diadem seeds build`. */
+int seed_build_main(const char *name, int argc, char **argv);
+
 /* Each completes the options from the call, runs the engine, and prints the closing line. */
-int run_seed_build(const Call *call, SeedBuildOptions options);
-int run_read_classifier(const Call *call, ReadOptions options,
-                        int (*engine)(const ReadOptions *, RankCounts *, Error *));
+int run_seed_build(Call *call, SeedBuildOptions options);
+int run_read_classifier(Call *call, ReadOptions options, int (*engine)(const ReadOptions *, RankCounts *, Error *));
 
 #endif

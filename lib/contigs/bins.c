@@ -6,7 +6,7 @@
 #include "lib/io/sequences.h"
 #include "lib/io/table.h"
 
-enum { SHARE_DECIMALS = 4 };
+enum { SHARE_DECIMALS = 4, SEEN = -1 };
 
 #define CONTIG_HEADINGS                                                                                                \
     "contig|contigs|contig id|contig name|sequence id|sequence|sequenceid|@@sequenceid|scaffold|scaffold id|id"
@@ -18,16 +18,9 @@ typedef struct {
     double first_sums[FIRST_OUTPUTS], second_sums[SECOND_OUTPUTS]; /* of probability times length */
 } Bin;
 
-typedef struct {
-    int bin;
-    bool seen;
-} Member;
-
 struct Bins {
     char *path;
-    Names names, contigs;
-    Member *members; /* one for each of contigs */
-    size_t member_capacity;
+    Names names, contigs; /* a contig's value is its bin, or SEEN */
     Bin *bins;
     int selected; /* or -1 */
 };
@@ -36,13 +29,12 @@ static int add_member(Bins *bins, const char *id, size_t id_length, const char *
     int bin = names_add(&bins->names, bin_name, NULL);
     bool is_new = false;
     int contig = names_add_part(&bins->contigs, id, id_length, &is_new);
-    bins->members = grow(bins->members, &bins->member_capacity, bins->contigs.count, sizeof *bins->members);
     if (is_new)
-        bins->members[contig] = (Member){bin, false};
-    if (bins->members[contig].bin == bin)
+        bins->contigs.values[contig] = bin;
+    if (bins->contigs.values[contig] == bin)
         return 0;
     return error_set(error, "contig \"%s\" is in both bin \"%s\" and bin \"%s\"", bins->contigs.texts[contig],
-                     bins->names.texts[bins->members[contig].bin], bin_name);
+                     bins->names.texts[bins->contigs.values[contig]], bin_name);
 }
 
 /* Binners write two columns, contig and bin, with or without a header. */
@@ -118,7 +110,6 @@ void bins_free(Bins *bins) {
     free(bins->path);
     names_free(&bins->names);
     names_free(&bins->contigs);
-    free(bins->members);
     free(bins->bins);
     free(bins);
 }
@@ -129,11 +120,11 @@ int bins_add(Bins *bins, const ContigCall *call, Error *error) {
         int contig = names_find_part(&bins->contigs, call->id, call->id_length);
         if (contig < 0)
             return 0;
-        if (bins->members[contig].seen)
+        if (bins->contigs.values[contig] == SEEN)
             return error_set(error, "%s: two contigs are named \"%s\", so it is unclear which is in the bin",
                              bins->path, bins->contigs.texts[contig]);
-        bins->members[contig].seen = true;
-        number = bins->members[contig].bin;
+        number = bins->contigs.values[contig];
+        bins->contigs.values[contig] = SEEN;
     }
     Bin *bin = &bins->bins[number];
     bin->contigs++;
@@ -164,10 +155,10 @@ static ContigCall call_bin(const Bin *bin, const double cutoffs[2]) {
 
 int bins_format(const Bins *bins, const double cutoffs[2], Buffer *text, Error *error) {
     for (size_t i = 0; i < bins->contigs.count; i++)
-        if (!bins->members[i].seen)
+        if (bins->contigs.values[i] != SEEN)
             return error_set(error,
                              "%s: contig \"%s\" of bin \"%s\" is not among the contigs; is it the right assembly?",
-                             bins->path, bins->contigs.texts[i], bins->names.texts[bins->members[i].bin]);
+                             bins->path, bins->contigs.texts[i], bins->names.texts[bins->contigs.values[i]]);
     buffer_text(text, "bin" CLASS_COLUMNS "\tlength\tcontigs");
     for (int c = 0; c < CLASS_COUNT; c++)
         buffer_format(text, "\t%s", class_name((ContigClass)c));

@@ -2,13 +2,6 @@
 
 #include <stdlib.h>
 
-struct ContigClassifier {
-    ContigOptions options;
-    Pool *pool;
-    Stage *stages[2];
-    StagePredictor *predictors[2];
-};
-
 static int check_classes(const Stage *stage, Error *error) {
     bool usual = stage->classes.count == stage_output_count(stage->number);
     for (size_t i = 0; usual && i < stage->classes.count; i++)
@@ -21,7 +14,6 @@ static int check_classes(const Stage *stage, Error *error) {
 ContigClassifier *classifier_open(const ContigOptions *options, Error *error) {
     ContigClassifier *classifier = allocate(1, sizeof *classifier);
     classifier->options = *options;
-    classifier->pool = pool_create(options->threads);
     for (int i = 0; i < 2; i++) {
         Stage *stage = classifier->stages[i] = stage_open(options->model, i + 1, (int)options->k[i], error);
         if (!stage || check_classes(stage, error) < 0) {
@@ -29,7 +21,7 @@ ContigClassifier *classifier_open(const ContigOptions *options, Error *error) {
             return NULL;
         }
         classifier->predictors[i] =
-            stage_predictor_create(stage, classifier->pool, options->exact, options->guarded_cutoffs[i]);
+            stage_predictor_create(stage, classifier->options.pool, options->exact, options->guarded_cutoffs[i]);
     }
     return classifier;
 }
@@ -41,12 +33,7 @@ void classifier_close(ContigClassifier *classifier) {
         stage_predictor_free(classifier->predictors[i]);
         stage_close(classifier->stages[i]);
     }
-    pool_free(classifier->pool);
     free(classifier);
-}
-
-const Stage *classifier_stage(const ContigClassifier *classifier, int stage) {
-    return classifier->stages[stage - 1];
 }
 
 typedef struct {
@@ -142,5 +129,5 @@ int classifier_run(ContigClassifier *classifier, SequenceReader *reader, const P
                            0};
     ContigRun job = {classifier, source, sink, context};
     Pipeline pipeline = {&job, sizeof(Classified), read_batch, classify_batch, write_batch, release_batch};
-    return pipeline_run(classifier->pool, &pipeline, error);
+    return pipeline_run(classifier->options.pool, &pipeline, error);
 }

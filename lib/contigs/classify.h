@@ -14,7 +14,7 @@ typedef struct {
     double guarded_cutoffs[2]; /* see StagePredictor.cutoff */
     bool exact;
     bool windows; /* also call each fragment */
-    int threads;
+    Pool *pool;
 } ContigOptions;
 
 /* A fragment's call; its id is its contig's. */
@@ -35,13 +35,14 @@ typedef struct {
     size_t organelle_capacity;
 } Classified;
 
-typedef struct ContigClassifier ContigClassifier;
+typedef struct {
+    ContigOptions options;
+    Stage *stages[2];
+    StagePredictor *predictors[2];
+} ContigClassifier;
 
 ContigClassifier *classifier_open(const ContigOptions *options, Error *error);
 void classifier_close(ContigClassifier *classifier);
-
-/* stage is 1 or 2. */
-const Stage *classifier_stage(const ContigClassifier *classifier, int stage);
 
 /* Takes each batch on the calling thread. */
 typedef int ClassifiedSink(void *context, const Classified *batch, Error *error);

@@ -12,21 +12,14 @@
 
 typedef uint64_t Confusion[CLASS_COUNT][CLASS_COUNT]; /* true class x called class */
 
-typedef struct {
-    Names ids;
-    struct {
-        ContigClass class;
-        bool called;
-    } * rows;
-    size_t capacity;
-} ContigTruth;
+enum { CALLED = -1 }; /* the value of an id in the truth, in place of its class, once it has been met */
 
 typedef struct {
     ContigScoring options;
     Confusion (*counts)[MAX_LENGTHS + 2]; /* as called and by cutoff, then all lengths and each range */
 } ContigScores;
 
-static int add_truth(ContigTruth *truth, const Table *table, Error *error) {
+static int add_truth(Names *truth, const Table *table, Error *error) {
     const char *name = table_cell(table, table_column(table, TRUTH_CLASS));
     int class = strcasecmp(name, "virus") == 0 ? CLASS_UNKNOWN : class_named(name);
     if (class < 0 || class == CLASS_SHORT)
@@ -37,16 +30,14 @@ static int add_truth(ContigTruth *truth, const Table *table, Error *error) {
     if (!*header)
         return table_error(table, error, "the id is empty");
     bool is_new = false;
-    int row = names_add_part(&truth->ids, header, strcspn(header, " "), &is_new);
+    int row = names_add_part(truth, header, strcspn(header, " "), &is_new);
     if (!is_new)
-        return table_error(table, error, "duplicate id \"%s\"", truth->ids.texts[row]);
-    truth->rows = grow(truth->rows, &truth->capacity, truth->ids.count, sizeof *truth->rows);
-    truth->rows[row].class = (ContigClass) class;
-    truth->rows[row].called = false;
+        return table_error(table, error, "duplicate id \"%s\"", truth->texts[row]);
+    truth->values[row] = class;
     return 0;
 }
 
-static int read_truth(ContigTruth *truth, const char *path, Error *error) {
+static int read_truth(Names *truth, const char *path, Error *error) {
     Table *table = table_open(path, (const char *const[]){TRUTH_ID, TRUTH_CLASS, NULL}, error);
     int status = table ? 0 : -1;
     while (status == 0 && (status = table_next(table, error)) > 0)
@@ -79,7 +70,7 @@ static void count_call(ContigScores *scores, ContigClass truth, const ContigCall
     }
 }
 
-static int count_calls(ContigScores *scores, ContigTruth *truth, ContigTable *calls, Error *error) {
+static int count_calls(ContigScores *scores, Names *truth, ContigTable *calls, Error *error) {
     if (!calls->has_probabilities)
         scores->options.cutoff_count = 0;
     if (calls->length < 0)
@@ -87,20 +78,20 @@ static int count_calls(ContigScores *scores, ContigTruth *truth, ContigTable *ca
     ContigCall call;
     int got = 0;
     while ((got = contig_table_next(calls, &call, error)) > 0) {
-        int row = names_find(&truth->ids, call.id);
-        if (row < 0 || truth->rows[row].called)
+        int row = names_find(truth, call.id);
+        if (row < 0 || truth->values[row] == CALLED)
             return table_error(calls->table, error, row < 0 ? "\"%s\" is not in the truth" : "duplicate id \"%s\"",
                                call.id);
-        truth->rows[row].called = true;
-        count_call(scores, truth->rows[row].class, &call);
+        count_call(scores, (ContigClass)truth->values[row], &call);
+        truth->values[row] = CALLED;
     }
     /* Tiara leaves out short contigs; Diadem's own table must be whole. */
-    for (size_t row = 0; row < truth->ids.count && got == 0; row++) {
-        if (!truth->rows[row].called && calls->length >= 0)
+    for (size_t row = 0; row < truth->count && got == 0; row++) {
+        if (truth->values[row] != CALLED && calls->length >= 0)
             return error_set(error, "%s: has no row for \"%s\" of the truth", table_name(calls->table),
-                             truth->ids.texts[row]);
-        if (!truth->rows[row].called)
-            count_call(scores, truth->rows[row].class, &(ContigCall){.first = CLASS_SHORT});
+                             truth->texts[row]);
+        if (truth->values[row] != CALLED)
+            count_call(scores, (ContigClass)truth->values[row], &(ContigCall){.first = CLASS_SHORT});
     }
     return got;
 }
@@ -164,8 +155,7 @@ static void format_confusion(Confusion counts, Buffer *text) {
 
 int evaluate_contigs(const ContigScoring *options, Error *error) {
     ContigScores scores = {*options, allocate(options->cutoff_count + 1, sizeof *scores.counts)};
-    ContigTruth truth = {0};
-    truth.rows = grow(NULL, &truth.capacity, 1, sizeof *truth.rows);
+    Names truth = {0};
     ContigTable calls = {0};
     int status = read_truth(&truth, options->truth, error);
     if (status == 0)
@@ -179,8 +169,7 @@ int evaluate_contigs(const ContigScoring *options, Error *error) {
         status = output_save(options->paths, texts, 2, error);
     }
     table_close(calls.table);
-    names_free(&truth.ids);
-    free(truth.rows);
+    names_free(&truth);
     free(scores.counts);
     return status;
 }

@@ -8,12 +8,6 @@
 #include "lib/dna/bases.h"
 #include "lib/math/cpu.h"
 
-struct Counter {
-    FeatureSpec spec;
-    uint16_t *column_of_spelling; /* see spell_kmers */
-    uint16_t *kmer_of_column;
-};
-
 bool feature_specs_equal(const FeatureSpec *a, const FeatureSpec *b) {
     return a->k == b->k && a->fragment == b->fragment && a->canonical == b->canonical && a->frames == b->frames &&
            a->covers_ends == b->covers_ends;
@@ -76,10 +70,6 @@ void counter_free(Counter *counter) {
     free(counter->column_of_spelling);
     free(counter->kmer_of_column);
     free(counter);
-}
-
-const FeatureSpec *counter_spec(const Counter *counter) {
-    return &counter->spec;
 }
 
 /* Spells k-mers with their first base in the lowest bits. That reads up to MAX_K codes past the last k-mer; whatever

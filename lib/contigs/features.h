@@ -38,11 +38,14 @@ typedef struct {
 } Fragment;
 
 /* May be shared by threads. */
-typedef struct Counter Counter;
+typedef struct {
+    FeatureSpec spec;
+    uint16_t *column_of_spelling; /* see spell_kmers */
+    uint16_t *kmer_of_column;
+} Counter;
 
 Counter *counter_create(const FeatureSpec *spec);
 void counter_free(Counter *counter);
-const FeatureSpec *counter_spec(const Counter *counter);
 
 /* Fills the fragment from at most MAX_FRAGMENT_BASES bases. K-mers with a letter other than A, C, G, T or U, in
  * either case, are skipped. */

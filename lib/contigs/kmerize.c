@@ -47,15 +47,13 @@ static void release_batch(void *data) {
     stream_block_free(&batch->block);
 }
 
-int kmerize(ContigSource *source, const StreamHeader *header, const char *path, int threads, Error *error) {
+int kmerize(ContigSource *source, const StreamHeader *header, const RunOptions *run, Error *error) {
     StreamWriter writer;
     Kmerizer job = {source, &writer, counter_create(source->spec)};
     Pipeline pipeline = {&job, sizeof(CountedBatch), read_batch, count_batch, write_batch, release_batch};
-    Pool *pool = pool_create(threads);
-    int status = stream_begin(&writer, path, header, error);
+    int status = stream_begin(&writer, run->output, header, error);
     if (status == 0)
-        status = pipeline_run(pool, &pipeline, error);
-    pool_free(pool);
+        status = pipeline_run(run->pool, &pipeline, error);
     counter_free(job.counter);
     return stream_end(&writer, status, error);
 }

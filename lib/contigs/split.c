@@ -36,17 +36,14 @@ static bool has_id(const Sequence *contig, const char *id) {
     return strlen(id) == contig->name_length && memcmp(id, contig->header, contig->name_length) == 0;
 }
 
+enum { USED = -1 };
+
 /* While the rows follow the contigs' order they are taken one by one, in constant memory and whether or not ids repeat.
  * From the first that does not, the rest are held and found by id. */
 typedef struct {
     ContigTable calls;
     bool by_id;
-    Names ids;
-    struct {
-        ContigClass class;
-        bool used;
-    } * rows;
-    size_t row_capacity;
+    Names ids; /* a value is the class, or USED */
 } CallFinder;
 
 static int hold_rest(CallFinder *finder, ContigCall *call, int got, Error *error) {
@@ -58,9 +55,7 @@ static int hold_rest(CallFinder *finder, ContigCall *call, int got, Error *error
             return table_error(finder->calls.table, error,
                                "duplicate id \"%s\"; ids must be unique unless the rows are in the contigs' order",
                                call->id);
-        finder->rows = grow(finder->rows, &finder->row_capacity, finder->ids.count, sizeof *finder->rows);
-        finder->rows[row].class = final_class(call);
-        finder->rows[row].used = false;
+        finder->ids.values[row] = (int)final_class(call);
     }
     return got;
 }
@@ -80,11 +75,12 @@ static int find_class(CallFinder *finder, const Sequence *contig, Error *error) 
             return -1;
     }
     int row = names_find_part(&finder->ids, contig->header, contig->name_length);
-    if (row < 0 || finder->rows[row].used)
+    if (row < 0 || finder->ids.values[row] == USED)
         return error_set(error, "%s: has no row for contig \"%.*s\"%s", table_name(table), (int)contig->name_length,
                          contig->header, row < 0 ? "; is it the table of these contigs?" : ", whose id is a duplicate");
-    finder->rows[row].used = true;
-    return (int)finder->rows[row].class;
+    int class = finder->ids.values[row];
+    finder->ids.values[row] = USED;
+    return class;
 }
 
 static int refuse_spare_row(const Table *table, const char *id, const SequenceReader *contigs, Error *error) {
@@ -94,7 +90,7 @@ static int refuse_spare_row(const Table *table, const char *id, const SequenceRe
 
 static int check_all_rows_used(CallFinder *finder, const SequenceReader *contigs, Error *error) {
     for (size_t row = 0; row < finder->ids.count; row++)
-        if (!finder->rows[row].used)
+        if (finder->ids.values[row] != USED)
             return refuse_spare_row(finder->calls.table, finder->ids.texts[row], contigs, error);
     ContigCall call;
     int got = contig_table_next(&finder->calls, &call, error);
@@ -115,7 +111,6 @@ int split_by_class(SequenceReader *contigs, const char *calls_path, Output *cons
     sequence_batch_free(&batch);
     table_close(finder.calls.table);
     names_free(&finder.ids);
-    free(finder.rows);
     return status;
 }
 

@@ -2,7 +2,6 @@
 
 #include <htslib/hfile.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "lib/io/guard.h"
 #include "lib/io/gunzip.h"

@@ -309,7 +309,6 @@ void sequence_batch_seal(SequenceBatch *batch) {
 
 int sequences_read(SequenceReader *reader, SequenceBatch *batch, size_t bytes, Error *error) {
     sequence_batch_clear(batch);
-    batch->first_number = reader->count;
     int got = 0;
     do
         got = sequences_append(reader, batch, error);

@@ -23,7 +23,6 @@ typedef struct {
 typedef struct {
     Sequence *records;
     size_t count, capacity;
-    uint64_t first_number; /* how many records came before this batch */
     Buffer text;
 } SequenceBatch;
 

@@ -5,7 +5,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "lib/io/decimal.h"
 #include "lib/io/input.h"
 
 /* The header must start within so many lines and bytes, and a quote must be closed within as many. */
@@ -357,6 +356,28 @@ bool table_is_verbatim(const Table *table) {
 
 const char *table_cell(const Table *table, int column) {
     return column >= 0 && (size_t)column < table->row.count ? table->row.cells[column] : "";
+}
+
+/* Up to this many digits, both the digits and the power of ten are exact doubles, so their quotient is rounded once. */
+enum { EXACT_DIGITS = 15 };
+
+/* Parses what programs write, digits with an optional point, several times faster than strtod and to the same value.
+ * Returns what follows them, or NULL if there are none or too many. */
+static const char *parse_decimal(const char *text, double *value) {
+    static const double powers[EXACT_DIGITS + 1] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                                    1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
+    uint64_t digits = 0;
+    size_t whole = 0;
+    size_t decimals = 0;
+    for (; *text >= '0' && *text <= '9'; text++, whole++)
+        digits = digits * 10 + (uint64_t)(*text - '0');
+    if (*text == '.')
+        for (text++; *text >= '0' && *text <= '9'; text++, decimals++)
+            digits = digits * 10 + (uint64_t)(*text - '0');
+    if (whole == 0 || whole + decimals > EXACT_DIGITS)
+        return NULL;
+    *value = (double)(int64_t)digits / powers[decimals];
+    return text;
 }
 
 int table_number(const Table *table, int column, double *value, Error *error) {

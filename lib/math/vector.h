@@ -9,6 +9,7 @@ float vector_dot(const float *a, const float *b, size_t count);
 /* sum += factor * values */
 void vector_add_scaled(float *sum, const float *values, float factor, size_t count);
 
+/* NaN if any value is. */
 float vector_largest_magnitude(const float *values, size_t count);
 
 /* The index of the first largest of count > 0 values. */

@@ -10,6 +10,7 @@
 
 #include "lib/base/memory.h"
 #include "lib/io/guard.h"
+#include "lib/math/vector.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "models and streams are little-endian");
 
@@ -227,13 +228,6 @@ const void *model_tensor_unverified(const ModelFile *model, const char *name, Te
     return NULL;
 }
 
-static bool all_finite(const float *values, size_t count) {
-    int others = 0;
-    for (size_t i = 0; i < count; i++)
-        others |= !(fabsf(values[i]) < INFINITY);
-    return !others;
-}
-
 const void *model_tensor(const ModelFile *model, const char *name, TensorType type, Shape *shape, Error *error) {
     const void *data = model_tensor_unverified(model, name, type, shape, error);
     if (!data)
@@ -245,7 +239,7 @@ const void *model_tensor(const ModelFile *model, const char *name, TensorType ty
     free(key);
     if (checksum && strtoul(checksum, NULL, 16) != crc32_gzip_refl(0, data, bytes))
         error_format(error, "\"%s\" fails its checksum", name);
-    else if (type == TENSOR_F32 && !all_finite(data, bytes / sizeof(float)))
+    else if (type == TENSOR_F32 && !isfinite(vector_largest_magnitude(data, bytes / sizeof(float))))
         error_format(error, "\"%s\" holds a value that is not finite", name);
     else
         return data;

@@ -1,4 +1,4 @@
-#include "lib/readnet/build.h"
+#include "lib/readnet/readnet.h"
 
 #include <stdlib.h>
 
@@ -30,7 +30,7 @@ static int64_t load_genomes(Training *training, const Reference *reference, Taxo
             return -1;
         taxonomy_count_genome(taxonomy, genome->label, (uint64_t)bases);
         total += bases;
-        progress_update(&training->progress, "genomes", i + 1, (double)(i + 1) / (double)reference->count);
+        progress_update(&training->run.progress, "genomes", i + 1, (double)(i + 1) / (double)reference->count);
     }
     return total;
 }
@@ -39,24 +39,24 @@ static int make_plan(Training *training, const NetworkBuildOptions *options, siz
     training->plan = plan_training(&options->plan, training->simulator.label_count, bases);
     const TrainingPlan *plan = &training->plan;
     const NetworkShape *shape = &plan->shape;
-    progress_note(&options->progress,
+    progress_note(&options->run.progress,
                   "%zu labels, %.1f Mbp; k %zu, embedding %zu, LSTM %zu, attention %zu x %zu rows, dense %zu",
                   shape->classes, (double)bases / 1e6, shape->vocabulary.span, shape->embedding, shape->lstm,
                   shape->attention, shape->heads, shape->dense);
-    progress_note(&options->progress, "up to %ld steps of pre-training and %ld of training, of %zu reads each",
+    progress_note(&options->run.progress, "up to %ld steps of pre-training and %ld of training, of %zu reads each",
                   plan->pretraining.steps, plan->training.steps, plan->batch);
 
     const double gigabyte = 1 << 30;
     const size_t bases_per_byte = 4, program = 32 << 20, per_thread = 8 << 20;
-    const size_t genomes = bases / bases_per_byte, threads = (size_t)options->threads;
-    const size_t needed = training_bytes(plan, options->threads) + genomes + program + threads * per_thread;
+    const size_t genomes = bases / bases_per_byte, threads = (size_t)pool_size(options->run.pool);
+    const size_t needed = training_bytes(plan, pool_size(options->run.pool)) + genomes + program + threads * per_thread;
     const size_t there = min_size(memory_available() + genomes, options->max_memory ? options->max_memory : SIZE_MAX);
     if (needed > there)
         return error_set(
             error,
             "training needs %.2f GB of memory, but only %.2f GB is available; lower -k, --embedding or --threads, or use --hashed-rows",
             (double)needed / gigabyte, (double)there / gigabyte);
-    progress_note(&options->progress, "training needs %.2f GB of memory", (double)needed / gigabyte);
+    progress_note(&options->run.progress, "training needs %.2f GB of memory", (double)needed / gigabyte);
     return 0;
 }
 
@@ -72,7 +72,7 @@ static int check_writable(const char *path, Error *error) {
 
 static int train_and_save(const Training *training, const NetworkBuildOptions *options, const Taxonomy *taxonomy,
                           Error *error) {
-    if (check_writable(options->output, error) < 0 || check_writable(training->checkpoint, error) < 0)
+    if (check_writable(options->run.output, error) < 0 || check_writable(training->checkpoint, error) < 0)
         return -1;
     Network *network = network_train(training, error);
     if (!network)
@@ -80,7 +80,7 @@ static int train_and_save(const Training *training, const NetworkBuildOptions *o
     ModelWriter *writer = model_writer_create("reads");
     taxonomy_save(taxonomy, writer);
     network_save(network, !options->float_embedding, writer);
-    int status = model_writer_save(writer, options->output, error);
+    int status = model_writer_save(writer, options->run.output, error);
     model_writer_free(writer);
     network_free(network);
     if (status == 0 && training->checkpoint)
@@ -89,11 +89,10 @@ static int train_and_save(const Training *training, const NetworkBuildOptions *o
 }
 
 int network_build(const NetworkBuildOptions *options, Error *error) {
-    char *beside = output_is_stream(options->output) ? NULL : text_printf("%s.checkpoint", options->output);
+    char *beside = output_is_stream(options->run.output) ? NULL : text_printf("%s.checkpoint", options->run.output);
     Training training = {.checkpoint = options->checkpoint ? options->checkpoint : beside,
                          .checkpoint_seconds = options->checkpoint_seconds,
-                         .threads = options->threads,
-                         .progress = options->progress};
+                         .run = options->run};
     Taxonomy *taxonomy = taxonomy_create();
     Reference reference = {0};
     int status = list_genomes(options, &reference, &taxonomy, error);

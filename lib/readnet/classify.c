@@ -1,4 +1,4 @@
-#include "lib/readnet/classify.h"
+#include "lib/readnet/readnet.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -15,7 +15,7 @@ enum {
 
 typedef struct {
     Predictor *predictor;
-    CallScratch *scratch;
+    void *scratch;
     float *probabilities, *attention;
     float *label_probabilities; /* of one read; 0 for labels that the network lacks */
     size_t attention_capacity;
@@ -67,7 +67,8 @@ static void classify_chunk(const NetworkClassifier *job, PredictionWorker *worke
             batch->not_numbers = true;
             return;
         }
-        const ReadCall call = read_call_decide(worker->scratch, probabilities, shape->classes, job->options->threshold);
+        const ReadCall call =
+            read_call_decide(job->taxonomy, worker->scratch, probabilities, shape->classes, job->options->threshold);
         if (job->options->probabilities)
             memcpy(worker->label_probabilities, probabilities, shape->classes * sizeof *probabilities);
         read_batch_add(batch, pair, &call, worker->label_probabilities);
@@ -97,10 +98,9 @@ static int open_model(NetworkClassifier *job, const char *path, Error *error) {
 
 static int classify_all(NetworkClassifier *job, RankCounts *counts, Error *error) {
     const ReadOptions *options = job->options;
-    const size_t threads = (size_t)options->threads, labels = job->taxonomy->label_count;
-    Pool *pool = pool_create(options->threads);
+    const size_t threads = (size_t)pool_size(options->run.pool), labels = job->taxonomy->label_count;
     if (!options->exact)
-        network_quantize(job->network, pool);
+        network_quantize(job->network, options->run.pool);
     job->chunk = CHUNK_PROBABILITIES / labels + 1;
     size_t batch_bytes = predictor_batch_bytes(job->network);
     if (options->probabilities)
@@ -108,20 +108,19 @@ static int classify_all(NetworkClassifier *job, RankCounts *counts, Error *error
     job->workers = allocate(threads, sizeof *job->workers);
     for (size_t i = 0; i < threads; i++)
         job->workers[i] = (PredictionWorker){.predictor = predictor_create(job->network, !options->one_strand),
-                                             .scratch = call_scratch_create(job->taxonomy),
+                                             .scratch = allocate(1, call_scratch_bytes(job->taxonomy)),
                                              .probabilities = allocate(job->chunk * labels, sizeof(float)),
                                              .label_probabilities = allocate(labels, sizeof(float))};
     ReadClassifier classifier = {job->model, job->taxonomy, batch_bytes, job, classify_batch};
-    int status = classify_reads(&classifier, options, pool, counts, error);
+    int status = classify_reads(&classifier, options, counts, error);
     for (PredictionWorker *worker = job->workers; worker < job->workers + threads; worker++) {
         predictor_free(worker->predictor);
-        call_scratch_free(worker->scratch);
+        free(worker->scratch);
         free(worker->probabilities);
         free(worker->label_probabilities);
         free(worker->attention);
     }
     free(job->workers);
-    pool_free(pool);
     return status;
 }
 

@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "lib/readnet/lstm.h"
-
 static void lay_out_for_training(Encoder *encoder, const NetworkShape *shape, Arena *arena) {
     const size_t tokens = encoder->limits.tokens, size = shape->lstm;
     encoder->token_gates[1] = arena_floats(arena, tokens * 3 * size);

@@ -50,6 +50,13 @@ void encoder_backward(Encoder *encoder, const Network *network, const Reads *rea
 const float *encoder_attention(const Encoder *encoder, const Network *network, const Reads *reads, size_t strand,
                                size_t read);
 
+/* The bidirectional LSTM with coupled input and forget gates (lstm.c): from Encoder.embedded to Encoder.outputs. */
+void lstm_forward(Encoder *encoder, const Network *network, const Reads *reads);
+
+/* From Encoder.d_outputs: adds to the gradients and sets d_embedded. */
+void lstm_backward(Encoder *encoder, const Network *network, const Reads *reads, const Layer *gradients,
+                   float *d_embedded);
+
 static inline size_t reads_tokens(const Reads *reads) {
     return reads->starts[reads->count];
 }

@@ -1,4 +1,4 @@
-#include "lib/readnet/lstm.h"
+#include "lib/readnet/encoder.h"
 
 #include <stdlib.h>
 #include <string.h>

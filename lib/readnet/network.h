@@ -1,6 +1,4 @@
-/* The DeepMicrobes network: its sizes and its weights. docs/network.md gives the arithmetic.
- *
- * To use it as a library: build.h makes one, storage.h saves and loads it, classify.h runs it. */
+/* The DeepMicrobes network: its sizes and its weights. docs/network.md gives the arithmetic. */
 #ifndef DIADEM_LSTMATTN_NETWORK_H
 #define DIADEM_LSTMATTN_NETWORK_H
 

@@ -1,7 +1,6 @@
 #include "lib/readnet/storage.h"
 
 #include <math.h>
-#include <stdio.h>
 
 #include "lib/base/memory.h"
 #include "lib/math/cpu.h"

@@ -2,7 +2,6 @@
 
 #include <float.h>
 #include <inttypes.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "lib/base/buffer.h"
@@ -16,7 +15,6 @@ enum { EVALUATIONS = 20, SHORTEST_INTERVAL = 200, LONGEST_INTERVAL = 10000 };
 typedef struct {
     const TrainingPlan *plan;
     const Training *training;
-    Pool *pool;
     Buffer identity;
     ModelFile *resumed; /* until it has been restored */
     double started_at, saved_at;
@@ -78,7 +76,7 @@ static int evaluate(TrainingRun *run, Trainer *trainer, long steps, Error *error
         return error_set(error, "training diverged by step %ld; lower the learning rates", state->step);
     state->stale = score.loss < state->best_loss ? 0 : state->stale + 1;
     state->best_loss = fmin(state->best_loss, score.loss);
-    const Progress *progress = &run->training->progress;
+    const Progress *progress = &run->training->run.progress;
     progress_note(progress, "%s step %ld of %ld: loss %.4f, accuracy %.1f%% (%.0f s)", phase_name(run), state->step,
                   steps, score.loss, 100 * score.accuracy, seconds_now() - run->started_at);
     if (state->step < steps && out_of_patience(run))
@@ -109,7 +107,7 @@ static int take_steps(TrainingRun *run, Trainer *trainer, const Schedule *schedu
         const bool is_due = state->step % interval == 0 || state->step == schedule->steps;
         if (is_due && evaluate(run, trainer, schedule->steps, error) < 0)
             return -1;
-        progress_update(&run->training->progress, "steps", (uint64_t)state->step,
+        progress_update(&run->training->run.progress, "steps", (uint64_t)state->step,
                         (double)state->step / (double)schedule->steps);
         if (save_if_due(run, trainer, error) < 0)
             return -1;
@@ -124,7 +122,8 @@ static int run_phase(TrainingRun *run, bool pretraining, Error *error) {
         network_reshape(run->network, &shape, seed_for(run->plan, WEIGHT_STREAM));
     else
         run->network = network_create(&shape, seed_for(run->plan, WEIGHT_STREAM));
-    Trainer *trainer = trainer_create(run->network, &run->training->simulator, run->plan->batch, run->pool);
+    Trainer *trainer =
+        trainer_create(run->network, &run->training->simulator, run->plan->batch, run->training->run.pool);
     int status = 0;
     if (run->resumed) {
         status = checkpoint_restore(run->resumed, run->network, trainer_moments(trainer), error);
@@ -132,7 +131,7 @@ static int run_phase(TrainingRun *run, bool pretraining, Error *error) {
         guard_release(run->training->checkpoint);
         run->resumed = NULL;
         if (status == 0)
-            progress_note(&run->training->progress, "resuming %s after step %ld, from %s", phase_name(run),
+            progress_note(&run->training->run.progress, "resuming %s after step %ld, from %s", phase_name(run),
                           run->state.step, run->training->checkpoint);
     } else {
         run->state = (TrainingState){.pretraining = pretraining, .best_loss = DBL_MAX};
@@ -144,7 +143,7 @@ static int run_phase(TrainingRun *run, bool pretraining, Error *error) {
 }
 
 Network *network_train(const Training *training, Error *error) {
-    TrainingRun run = {.plan = &training->plan, .training = training, .pool = pool_create(training->threads)};
+    TrainingRun run = {.plan = &training->plan, .training = training};
     run.started_at = run.saved_at = seconds_now();
     run.state.pretraining = run.plan->pretraining.steps > 0;
     describe(run.plan, &training->simulator, &run.identity);
@@ -158,7 +157,6 @@ Network *network_train(const Training *training, Error *error) {
     if (status == 0)
         status = run_phase(&run, false, error);
     buffer_free(&run.identity);
-    pool_free(run.pool);
     if (status == 0)
         return run.network;
     network_free(run.network);

@@ -11,8 +11,7 @@ typedef struct {
     /* Or NULL. Written now and then, and resumed from if it exists. The caller removes it once the model is safe. */
     const char *checkpoint;
     double checkpoint_seconds;
-    int threads;
-    Progress progress;
+    RunOptions run;
 } Training;
 
 /* The memory that training and then saving take, besides the simulator's. Compare it with memory_available(). */

@@ -1,7 +1,7 @@
-#include "lib/seeds/build.h"
+#include "lib/seeds/seeds.h"
 
-#include "lib/seeds/calibrate.h"
 #include "lib/seeds/load.h"
+#include "lib/seeds/model.h"
 #include "lib/seeds/plan.h"
 
 /* Set aside from --max-memory for the header and the taxonomy. */
@@ -46,24 +46,23 @@ int seeds_build(const SeedBuildOptions *options, SeedModelSize *size, Error *err
     SeedModel old = {0}, model = {0};
     Reference reference = {0};
     Output *output = NULL;
-    Pool *pool = pool_create(options->threads);
+    Pool *pool = options->run.pool;
     int status = -1;
     if (start_model(&model, &old, options, error) < 0)
         goto done;
     if (list_genomes(options, &reference, model.taxonomy, error) < 0)
         goto done;
-    if (!(output = output_open_as(options->output, false, error)))
+    if (!(output = output_open_as(options->run.output, false, error)))
         goto done;
-    if (genomes_load(&model.genomes, &reference, model.taxonomy, pool, &options->progress, error) < 0)
+    if (genomes_load(&model.genomes, &reference, model.taxonomy, pool, &options->run.progress, error) < 0)
         goto done;
-    if (index_genomes(&model, &old, &options->progress, pool, error) < 0)
+    if (index_genomes(&model, &old, &options->run.progress, pool, error) < 0)
         goto done;
     calibrate(&model, pool);
     *size = (SeedModelSize){model.taxonomy->label_count, model.genomes.count, model.table.entry_count};
     status = seed_model_save(&model, output, error);
 done:
     output_free(output);
-    pool_free(pool);
     reference_free(&reference);
     seed_model_free(&model);
     seed_model_free(&old);

@@ -1,6 +1,6 @@
 /* Reads of one genome are alike, so what a fit is worth depends on how many genera took part, not on how many reads.
  * Each fit therefore moves the weights only part of the way from the defaults. */
-#include "lib/seeds/calibrate.h"
+#include "lib/seeds/model.h"
 
 #include <math.h>
 #include <stdlib.h>

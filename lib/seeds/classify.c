@@ -1,4 +1,4 @@
-#include "lib/seeds/classify.h"
+#include "lib/seeds/seeds.h"
 
 #include "lib/seeds/model.h"
 
@@ -30,12 +30,11 @@ int seeds_classify(const ReadOptions *options, RankCounts *counts, Error *error)
     SeedModel *model = &seeds.model;
     int status = seed_model_open(model, options->model, error);
     if (status == 0) {
-        Pool *pool = pool_create(options->threads);
-        seeds.matchers = matchers_create(&model->table, &model->genomes, model->taxonomy->label_count, pool);
+        seeds.matchers =
+            matchers_create(&model->table, &model->genomes, model->taxonomy->label_count, options->run.pool);
         ReadClassifier classifier = {model->file, model->taxonomy, BATCH_BYTES, &seeds, classify_batch};
-        status = classify_reads(&classifier, options, pool, counts, error);
+        status = classify_reads(&classifier, options, counts, error);
         matchers_free(seeds.matchers);
-        pool_free(pool);
     }
     seed_model_free(model);
     return status;

@@ -4,6 +4,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "lib/seeds/seeds.h"
+
 enum {
     LINE_WORDS = sizeof(SeedLine) / sizeof(uint32_t),
     ENTRY_WORDS = sizeof(SeedEntry) / sizeof(uint16_t),

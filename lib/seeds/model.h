@@ -13,11 +13,11 @@ typedef struct {
     size_t max_bytes; /* the limit that it was built under, or 0 */
 } SeedModel;
 
-/* Whether the file is a sound read model without seeds. */
-bool model_lacks_seeds(const char *path);
-
 /* Maps a model and checks it. Call seed_model_free even after a failure. */
 MUST_CHECK int seed_model_open(SeedModel *model, const char *path, Error *error);
+
+/* Sets model->calibration, by fitting it to reads of the model's own genomes. */
+void calibrate(SeedModel *model, Pool *pool);
 
 /* Writes the model to an uncompressed output, and commits it. */
 MUST_CHECK int seed_model_save(const SeedModel *model, Output *output, Error *error);

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "lib/base/memory.h"
+#include "lib/base/buffer.h"
 #include "lib/base/random.h"
 
 enum {
@@ -30,30 +30,23 @@ static unsigned codons_for(const Genomes *genomes) {
 }
 
 typedef struct {
-    uint64_t *keys;
-    size_t count, capacity;
-} Sample;
-
-typedef struct {
     const Genomes *genomes;
     size_t first;
     SeedPattern pattern;
     uint64_t hash_limit;
-    Sample *samples; /* one for each worker */
+    Buffer *samples; /* of 64-bit keys; one for each worker */
 } Census;
 
 static void sample_genome(void *context, size_t item, int worker) {
     const Census *census = context;
     const Genomes *genomes = census->genomes;
-    Sample *sample = &census->samples[worker];
     size_t genome = census->first + item;
     for (size_t b = genomes->starts[genome] / BLOCK_BASES; b < genomes->starts[genome + 1] / BLOCK_BASES; b++)
         for (uint64_t starts = seed_starts(census->pattern, genomes->blocks + b); starts; starts &= starts - 1) {
             Seed seed = seed_at(census->pattern, genomes->blocks + b, (unsigned)__builtin_ctzll(starts));
-            if (seed.hash > census->hash_limit)
-                continue;
-            sample->keys = grow(sample->keys, &sample->capacity, sample->count + 1, sizeof *sample->keys);
-            sample->keys[sample->count++] = seed.hash ^ mix64(genomes->labels[genome]);
+            if (seed.hash <= census->hash_limit)
+                buffer_append(&census->samples[worker], &(uint64_t){seed.hash ^ mix64(genomes->labels[genome])},
+                              sizeof(uint64_t));
         }
 }
 
@@ -63,19 +56,17 @@ static double count_entries(const Genomes *genomes, size_t first, unsigned codon
     Census census = {genomes, first, {codons, SEED_KEEP_ALL}, UINT64_MAX / one_in, NULL};
     census.samples = allocate((size_t)pool_size(pool), sizeof *census.samples);
     parallel_for(pool, genomes->count - first, sample_genome, &census);
-    Sample all = {0};
-    for (int worker = 0; worker < pool_size(pool); worker++) {
-        const Sample *part = &census.samples[worker];
-        all.keys = grow(all.keys, &all.capacity, all.count + part->count + 1, sizeof *all.keys);
-        for (size_t i = 0; i < part->count; i++)
-            all.keys[all.count++] = part->keys[i];
-        free(part->keys);
+    Buffer *all = census.samples;
+    for (Buffer *part = all + 1; part < all + pool_size(pool); part++) {
+        buffer_append(all, part->data, part->length);
+        buffer_free(part);
     }
-    sort_keys(all.keys, all.count);
-    size_t distinct = 0;
-    for (size_t i = 0; i < all.count; i++)
-        distinct += i == 0 || all.keys[i] != all.keys[i - 1];
-    free(all.keys);
+    uint64_t *keys = (uint64_t *)all->data;
+    size_t count = all->length / sizeof *keys, distinct = 0;
+    sort_keys(keys, count);
+    for (size_t i = 0; i < count; i++)
+        distinct += i == 0 || keys[i] != keys[i - 1];
+    buffer_free(all);
     free(census.samples);
     return (double)distinct * (double)one_in;
 }

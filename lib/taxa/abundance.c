@@ -14,11 +14,11 @@ static void note_piles(const ProfileOptions *options, const Profile *profile, co
     size_t piles = 0;
     for (size_t t = 0; t < profile->taxonomy->taxon_count; t++)
         if (profile->taxa[t].piled && ++piles <= MAX_PILES_NAMED)
-            progress_note(&options->progress,
+            progress_note(&options->run.progress,
                           "%" PRIu64 " reads of %s share %zu distinct seeds, and count as unclassified (--min-seeds)",
                           profile->taxa[t].piled, profile->taxonomy->taxa[t].name, tally->taxa[t].seed_count);
     if (piles > MAX_PILES_NAMED)
-        progress_note(&options->progress, "so do those of %zu more taxa", piles - MAX_PILES_NAMED);
+        progress_note(&options->run.progress, "so do those of %zu more taxa", piles - MAX_PILES_NAMED);
 }
 
 static int report_reads(const ProfileOptions *options, const Tally *tally, Buffer *texts, Error *error) {
@@ -64,7 +64,7 @@ static int profile_reads(const ProfileOptions *options, Buffer *texts, Error *er
     if (!taxonomy)
         return -1;
     Tally tally = tally_create(taxonomy, options->threshold, (size_t)options->min_seeds);
-    Pool *pool = pool_create(options->threads < USEFUL_THREADS ? options->threads : USEFUL_THREADS);
+    Pool *pool = pool_create((int)min_size((size_t)pool_size(options->run.pool), USEFUL_THREADS));
     int status = 0;
     for (int i = 0; status == 0 && i < options->call_count; i++)
         status = tally_read(&tally, options->calls[i], pool, error);

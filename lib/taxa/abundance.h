@@ -14,8 +14,7 @@ typedef struct {
     double threshold;
     long min_seeds;
     const char *paths[FORMAT_COUNT]; /* NULL for a format that is not wanted */
-    int threads;
-    Progress progress;
+    RunOptions run;
 } ProfileOptions;
 
 MUST_CHECK int abundance_profile(const ProfileOptions *options, Error *error);

@@ -52,7 +52,7 @@ static void release_batch(void *data) {
 static int open_files(ReadRun *run, const ReadOptions *options, Error *error) {
     if (!(run->reader = pairs_open(options->reads[0], options->reads[1], error)))
         return -1;
-    if (!(run->calls = output_open(options->output, error)))
+    if (!(run->calls = output_open(options->run.output, error)))
         return -1;
     if (options->attention && !(run->attention = output_open(options->attention, error)))
         return -1;
@@ -64,15 +64,14 @@ static int open_files(ReadRun *run, const ReadOptions *options, Error *error) {
     return status;
 }
 
-int classify_reads(const ReadClassifier *classifier, const ReadOptions *options, Pool *pool, RankCounts *counts,
-                   Error *error) {
+int classify_reads(const ReadClassifier *classifier, const ReadOptions *options, RankCounts *counts, Error *error) {
     *counts = (RankCounts){0};
-    ReadRun run = {classifier, &options->progress, .counts = counts};
+    ReadRun run = {classifier, &options->run.progress, .counts = counts};
     run.writer = call_writer_create(classifier->taxonomy, options->probabilities);
     Pipeline pipeline = {&run, sizeof(ReadBatch), read_batch, classify_batch, write_batch, release_batch};
     int status = open_files(&run, options, error);
     if (status == 0)
-        status = pipeline_run(pool, &pipeline, error);
+        status = pipeline_run(options->run.pool, &pipeline, error);
     if (status == 0)
         status = output_commit_all((Output *[]){run.calls, run.attention}, 2, error);
     output_free(run.calls);

@@ -11,10 +11,8 @@
 typedef struct {
     const char *model;
     const char *reads[2]; /* the second may be NULL */
-    const char *output;
     double threshold;
-    int threads;
-    Progress progress;
+    RunOptions run;
     /* For a network only: */
     bool probabilities, exact, one_strand;
     const char *attention; /* a second output, or NULL */
@@ -48,7 +46,7 @@ typedef struct {
 } ReadClassifier;
 
 /* Writes and commits the outputs, and sets the counts. */
-MUST_CHECK int classify_reads(const ReadClassifier *classifier, const ReadOptions *options, Pool *pool,
-                              RankCounts *counts, Error *error);
+MUST_CHECK int classify_reads(const ReadClassifier *classifier, const ReadOptions *options, RankCounts *counts,
+                              Error *error);
 
 #endif

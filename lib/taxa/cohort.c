@@ -113,7 +113,7 @@ static void append_row(const Matrix *matrix, const CohortRow *row, bool whole, B
 }
 
 static int write_table(const Cohort *cohort, Error *error) {
-    Output *output = output_open(cohort->options->output, error);
+    Output *output = output_open(cohort->options->run.output, error);
     if (!output)
         return -1;
     const Matrix *matrix = &cohort->matrix;
@@ -139,15 +139,13 @@ static int write_table(const Cohort *cohort, Error *error) {
 
 int cohort_table(const CohortOptions *options, Error *error) {
     Cohort cohort = {.options = options};
-    Pool *pool = pool_create(options->threads);
     Pipeline pipeline = {&cohort, sizeof(LoadedProfile), next_profile, read_profile, add_profile, release_profile};
-    int status = pipeline_run(pool, &pipeline, error);
-    pool_free(pool);
+    int status = pipeline_run(options->run.pool, &pipeline, error);
     const char *rank = RANK_NAMES[options->rank];
     if (status == 0 && cohort.classified_reads > 0 && cohort.ranked_reads == 0)
         status = error_set(error, "no profile has a %s, though reads are classified; choose another --rank", rank);
     if (status == 0 && cohort.vague_samples)
-        progress_note(&options->progress,
+        progress_note(&options->run.progress,
                       "in %zu of %zu samples, most classified reads have no %s; a higher --rank shows them",
                       cohort.vague_samples, cohort.matrix.samples.count, rank);
     if (status == 0)

@@ -10,9 +10,7 @@ typedef struct {
     int profile_count;
     Rank rank;
     const char *value; /* see profile_column_read */
-    const char *output;
-    int threads;
-    Progress progress;
+    RunOptions run;
 } CohortOptions;
 
 MUST_CHECK int cohort_table(const CohortOptions *options, Error *error);

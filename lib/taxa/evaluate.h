@@ -8,13 +8,13 @@
 enum { MAX_THRESHOLDS = 1000, MAX_PROFILE_CUTOFFS = 32 };
 
 typedef struct {
-    const char *calls, *model, *output;
+    const char *calls, *model;
     const char *truth; /* see read_truth_open */
     int rank;          /* or -1 for all of the model's */
     double precision;  /* to find the threshold for, or -1 */
     double thresholds[MAX_THRESHOLDS];
     size_t threshold_count;
-    Progress progress;
+    RunOptions run;
 } ReadScoring;
 
 MUST_CHECK int evaluate_reads(const ReadScoring *options, Error *error);

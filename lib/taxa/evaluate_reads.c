@@ -87,7 +87,7 @@ static int write_scores(const ReadScoring *options, const Taxonomy *taxonomy, co
         for (size_t i = 0; options->precision < 0 && i < options->threshold_count; i++)
             format_row(scores, rank, confidence_steps((float)options->thresholds[i]), &text);
     }
-    return output_save(&options->output, &text, 1, error);
+    return output_save(&options->run.output, &text, 1, error);
 }
 
 static int score(const ReadScoring *options, const Taxonomy *taxonomy, Error *error) {
@@ -102,10 +102,10 @@ static int score(const ReadScoring *options, const Taxonomy *taxonomy, Error *er
     if (status == 0)
         status = write_scores(options, taxonomy, scores, error);
     if (status == 0 && read_truth_unused(truth))
-        progress_note(&options->progress, "%zu reads of %s have no row among the calls, and count as missed",
+        progress_note(&options->run.progress, "%zu reads of %s have no row among the calls, and count as missed",
                       read_truth_unused(truth), options->truth);
     if (status == 0)
-        progress_note(&options->progress, "%llu reads, %llu of them from taxa of the model",
+        progress_note(&options->run.progress, "%llu reads, %llu of them from taxa of the model",
                       (unsigned long long)scores->reads, (unsigned long long)scores->known);
     free(scores);
     read_truth_close(truth);

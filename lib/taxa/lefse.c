@@ -106,15 +106,16 @@ static int make_export(Export *export, const LefseOptions *options, const char *
 }
 
 int lefse_export(const LefseOptions *options, Error *error) {
-    bool has_no_place = output_is_stream(options->output) || strncmp(options->output, "/dev/", strlen("/dev/")) == 0;
-    char *beside = has_no_place ? NULL : text_printf("%s.names.tsv", options->output);
+    bool has_no_place =
+        output_is_stream(options->run.output) || strncmp(options->run.output, "/dev/", strlen("/dev/")) == 0;
+    char *beside = has_no_place ? NULL : text_printf("%s.names.tsv", options->run.output);
     const char *map = options->map ? options->map : beside;
     Export export = {0};
     int status = make_export(&export, options, options->table, error);
     if (status == 0)
-        status = output_save((const char *[]){options->output, map}, export.texts, RESULT_COUNT, error);
+        status = output_save((const char *[]){options->run.output, map}, export.texts, RESULT_COUNT, error);
     if (status == 0 && export.renamed && !map)
-        progress_note(&options->progress, "%zu names were changed to suit LEfSe; --map FILE lists the originals",
+        progress_note(&options->run.progress, "%zu names were changed to suit LEfSe; --map FILE lists the originals",
                       export.renamed);
     for (int i = 0; i < RESULT_COUNT; i++)
         buffer_free(&export.texts[i]);

@@ -5,10 +5,10 @@
 #include "lib/base/progress.h"
 
 typedef struct {
-    const char *table, *metadata, *output;
+    const char *table, *metadata;
     const char *class, *subclass, *subject; /* columns of the metadata; the last two may be NULL */
     const char *map;                        /* of the original names; NULL for a file beside the output */
-    Progress progress;
+    RunOptions run;
 } LefseOptions;
 
 MUST_CHECK int lefse_export(const LefseOptions *options, Error *error);

@@ -1,7 +1,5 @@
 #include "lib/taxa/read_call.h"
 
-#include <stdlib.h>
-
 /* Even 50,000 labels below this add up to less than half a step of confidence. */
 static const float NEGLIGIBLE = 1e-9F;
 
@@ -10,11 +8,9 @@ typedef struct {
     int likeliest_child; /* 0 for none */
 } Clade;
 
-struct CallScratch {
-    const Taxonomy *taxonomy;
-    Clade *clades; /* all zero between calls */
-    int *touched;
-};
+size_t call_scratch_bytes(const Taxonomy *taxonomy) {
+    return taxonomy->taxon_count * (sizeof(Clade) + sizeof(int));
+}
 
 void read_call_settle(const Taxonomy *taxonomy, ReadCall *call, double threshold) {
     while (call->taxon != ROOT_TAXON) {
@@ -25,32 +21,18 @@ void read_call_settle(const Taxonomy *taxonomy, ReadCall *call, double threshold
     }
 }
 
-CallScratch *call_scratch_create(const Taxonomy *taxonomy) {
-    CallScratch *scratch = allocate(1, sizeof *scratch);
-    *scratch = (CallScratch){taxonomy, allocate(taxonomy->taxon_count, sizeof(Clade)),
-                             allocate(taxonomy->taxon_count, sizeof(int))};
-    return scratch;
-}
-
-void call_scratch_free(CallScratch *scratch) {
-    if (!scratch)
-        return;
-    free(scratch->clades);
-    free(scratch->touched);
-    free(scratch);
-}
-
-ReadCall read_call_decide(CallScratch *scratch, const float *probabilities, size_t count, double threshold) {
-    const Taxonomy *taxonomy = scratch->taxonomy;
+ReadCall read_call_decide(const Taxonomy *taxonomy, void *scratch, const float *probabilities, size_t count,
+                          double threshold) {
     const Taxon *taxa = taxonomy->taxa;
-    Clade *clades = scratch->clades;
+    Clade *clades = scratch;
+    int *touched_taxa = (int *)(clades + taxonomy->taxon_count);
     size_t touched = 0;
     for (size_t i = 0; i < count; i++) {
         if (!(probabilities[i] > NEGLIGIBLE))
             continue;
         for (int t = taxonomy->labels[i].taxon; t != ROOT_TAXON; t = taxa[t].parent) {
             if (clades[t].mass == 0)
-                scratch->touched[touched++] = t;
+                touched_taxa[touched++] = t;
             clades[t].mass += probabilities[i];
             int *likeliest = &clades[taxa[t].parent].likeliest_child;
             if (clades[t].mass > clades[*likeliest].mass)
@@ -64,7 +46,7 @@ ReadCall read_call_decide(CallScratch *scratch, const float *probabilities, size
     }
     clades[ROOT_TAXON] = (Clade){0};
     while (touched)
-        clades[scratch->touched[--touched]] = (Clade){0};
+        clades[touched_taxa[--touched]] = (Clade){0};
     read_call_settle(taxonomy, &call, threshold);
     return call;
 }

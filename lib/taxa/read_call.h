@@ -26,13 +26,12 @@ static inline int confidence_steps(float confidence) {
  * confidences, so a threshold gives the same calls whether it is applied now or to the table later. */
 void read_call_settle(const Taxonomy *taxonomy, ReadCall *call, double threshold);
 
-/* Scratch memory for read_call_decide, one for each thread. */
-typedef struct CallScratch CallScratch;
-CallScratch *call_scratch_create(const Taxonomy *taxonomy);
-void call_scratch_free(CallScratch *scratch);
+/* The size of the scratch memory for read_call_decide, which takes it zeroed and leaves it fit for the next call. */
+size_t call_scratch_bytes(const Taxonomy *taxonomy);
 
 /* Sums probabilities up the tree, follows the likeliest child down from the root, and settles. They are those of the
  * first `count` labels, and may sum to less than 1. The result has no seed. */
-ReadCall read_call_decide(CallScratch *scratch, const float *probabilities, size_t count, double threshold);
+ReadCall read_call_decide(const Taxonomy *taxonomy, void *scratch, const float *probabilities, size_t count,
+                          double threshold);
 
 #endif

@@ -6,28 +6,20 @@
 
 enum { TAKEN = -1 };
 
-/* Names, each with a taxon. */
-typedef struct {
-    Names names;
-    int *taxa;
-    size_t capacity;
-} Directory;
-
 struct ReadTruth {
     const Taxonomy *taxonomy;
     const char *path;
-    Directory spellings; /* of the model's taxa */
-    Directory reads;     /* of the table */
+    Names spellings; /* of the model's taxa; the values here and below are taxa */
+    Names reads;     /* of the table */
     size_t used;
     Buffer spelling;
 };
 
 /* Returns whether the name is new. */
-static bool enter(Directory *directory, const char *name, int taxon) {
+static bool enter(Names *names, const char *name, int taxon) {
     bool is_new = false;
-    size_t number = (size_t)names_add(&directory->names, name, &is_new);
-    directory->taxa = grow(directory->taxa, &directory->capacity, number + 1, sizeof *directory->taxa);
-    directory->taxa[number] = taxon;
+    size_t number = (size_t)names_add(names, name, &is_new);
+    names->values[number] = taxon;
     return is_new;
 }
 
@@ -44,9 +36,9 @@ static int taxon_named(ReadTruth *truth, const char *name, size_t length) {
     char *words = spell(truth, name, length);
     for (char *end = words + length; end; end = strrchr(words, ' ')) {
         *end = '\0';
-        int number = names_find(&truth->spellings.names, words);
+        int number = names_find(&truth->spellings, words);
         if (number >= 0)
-            return truth->spellings.taxa[number];
+            return truth->spellings.values[number];
     }
     return ROOT_TAXON;
 }
@@ -100,10 +92,8 @@ ReadTruth *read_truth_open(const char *path, const Taxonomy *taxonomy, Error *er
 void read_truth_close(ReadTruth *truth) {
     if (!truth)
         return;
-    names_free(&truth->spellings.names);
-    free(truth->spellings.taxa);
-    names_free(&truth->reads.names);
-    free(truth->reads.taxa);
+    names_free(&truth->spellings);
+    names_free(&truth->reads);
     buffer_free(&truth->spelling);
     free(truth);
 }
@@ -114,17 +104,17 @@ int read_truth_find(ReadTruth *truth, const char *id, Error *error) {
         return bar ? taxon_named(truth, id, (size_t)(bar - id))
                    : error_set(error, "the read \"%s\" is not named \"taxon|...\"; give its source with --truth", id);
     }
-    const int number = names_find(&truth->reads.names, id);
+    const int number = names_find(&truth->reads, id);
     if (number < 0)
         return error_set(error, "the read \"%s\" is not in %s", id, truth->path);
-    const int taxon = truth->reads.taxa[number];
+    const int taxon = truth->reads.values[number];
     if (taxon == TAKEN)
         return error_set(error, "the read \"%s\" occurs twice", id);
-    truth->reads.taxa[number] = TAKEN;
+    truth->reads.values[number] = TAKEN;
     truth->used++;
     return taxon;
 }
 
 size_t read_truth_unused(const ReadTruth *truth) {
-    return truth->reads.names.count - truth->used;
+    return truth->reads.count - truth->used;
 }

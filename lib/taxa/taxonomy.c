@@ -6,8 +6,6 @@
 #include <stdlib.h>
 #include <strings.h>
 
-#include "lib/taxa/tree.h"
-
 static const char TENSOR[] = "taxonomy";
 
 Taxonomy *taxonomy_create(void) {
@@ -17,7 +15,7 @@ Taxonomy *taxonomy_create(void) {
 void taxonomy_free(Taxonomy *taxonomy) {
     if (!taxonomy)
         return;
-    tree_clear(taxonomy);
+    taxonomy_unlink(taxonomy);
     for (size_t i = 0; i < taxonomy->label_count; i++)
         lineage_free(&taxonomy->labels[i].lineage);
     free(taxonomy->labels);
@@ -87,7 +85,7 @@ int taxonomy_find_label(const Taxonomy *taxonomy, const char *name) {
 
 int taxonomy_find(const Taxonomy *taxonomy, Rank rank, const char *name) {
     int number = names_find(&taxonomy->taxon_names[rank], name);
-    return number < 0 ? -1 : taxonomy->named_taxa[rank][number];
+    return number < 0 ? -1 : taxonomy->taxon_names[rank].values[number];
 }
 
 int taxon_at_rank(const Taxonomy *taxonomy, int taxon, Rank rank) {

@@ -46,8 +46,7 @@ typedef struct {
 
     size_t label_capacity;
     Names label_names;
-    Names taxon_names[RANK_COUNT];
-    int *named_taxa[RANK_COUNT]; /* the taxon for each of taxon_names */
+    Names taxon_names[RANK_COUNT]; /* the values are taxa */
 } Taxonomy;
 
 Taxonomy *taxonomy_create(void);
@@ -60,6 +59,7 @@ MUST_CHECK int taxonomy_add(Taxonomy *taxonomy, const char *name, const char *li
 
 /* Builds the tree anew. Taxa may change their numbers, so store only label numbers in a model. */
 void taxonomy_link(Taxonomy *taxonomy);
+void taxonomy_unlink(Taxonomy *taxonomy);
 
 /* Trainers call this once for each genome, so that profiles can correct for genome size. */
 void taxonomy_count_genome(Taxonomy *taxonomy, int label, uint64_t bases);

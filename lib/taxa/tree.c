@@ -1,5 +1,5 @@
 /* From the labels' lineages to a tree. */
-#include "lib/taxa/tree.h"
+#include "lib/taxa/taxonomy.h"
 
 #include <stdlib.h>
 
@@ -14,9 +14,7 @@ typedef struct {
 typedef struct {
     Node *nodes;
     size_t count, capacity;
-    Names keys;      /* rank and folded name */
-    int *first_node; /* for each key */
-    size_t key_capacity;
+    Names keys; /* rank and folded name; the value is the first node that has them */
 } TreeDraft;
 
 /* The head of the list of nodes with that rank and name; valid until the next call. */
@@ -24,13 +22,9 @@ static int *namesakes(TreeDraft *draft, Rank rank, const char *name) {
     char *key = text_printf("%d%s", rank, name);
     for (char *c = key; *c; c++)
         *c = name_fold(*c);
-    bool is_new = false;
-    int number = names_add(&draft->keys, key, &is_new);
+    int number = names_add(&draft->keys, key, NULL);
     free(key);
-    draft->first_node = grow(draft->first_node, &draft->key_capacity, draft->keys.count, sizeof(int));
-    if (is_new)
-        draft->first_node[number] = 0;
-    return &draft->first_node[number];
+    return &draft->keys.values[number];
 }
 
 static int add_node(TreeDraft *draft, int parent, Rank rank, const char *name) {
@@ -136,12 +130,13 @@ static void name_taxon(Taxonomy *taxonomy, int taxon, const char *name, const ch
         free(unique);
         unique = attempt == 1 ? text_printf("%s (%s)", name, parent) : text_printf("%s (%s %d)", name, parent, attempt);
     }
-    taxonomy->named_taxa[rank][names_add(&taxonomy->taxon_names[rank], unique, NULL)] = taxon;
+    int number = names_add(&taxonomy->taxon_names[rank], unique, NULL);
+    taxonomy->taxon_names[rank].values[number] = taxon;
     taxonomy->taxa[taxon].name = unique;
 }
 
 void taxonomy_link(Taxonomy *taxonomy) {
-    tree_clear(taxonomy);
+    taxonomy_unlink(taxonomy);
     TreeDraft draft = {0};
     add_node(&draft, -1, RANK_ROOT, RANK_NAMES[RANK_ROOT]);
     /* The fullest lineages go first, for the others to join. */
@@ -155,8 +150,6 @@ void taxonomy_link(Taxonomy *taxonomy) {
         }
     int *numbers = allocate(draft.count, sizeof *numbers);
     taxonomy->taxa = allocate(draft.count, sizeof(Taxon));
-    for (int rank = 0; rank < RANK_COUNT; rank++)
-        taxonomy->named_taxa[rank] = allocate(draft.count, sizeof(int));
     number_taxa(taxonomy, &draft, numbers);
 
     /* Labels are named first, so that they keep their own names. */
@@ -172,11 +165,10 @@ void taxonomy_link(Taxonomy *taxonomy) {
     }
     free(numbers);
     free(draft.nodes);
-    free(draft.first_node);
     names_free(&draft.keys);
 }
 
-void tree_clear(Taxonomy *taxonomy) {
+void taxonomy_unlink(Taxonomy *taxonomy) {
     for (size_t i = 0; i < taxonomy->taxon_count; i++)
         free(taxonomy->taxa[i].name);
     free(taxonomy->taxa);
@@ -184,8 +176,6 @@ void tree_clear(Taxonomy *taxonomy) {
     taxonomy->taxon_count = 0;
     for (int rank = 0; rank < RANK_COUNT; rank++) {
         names_free(&taxonomy->taxon_names[rank]);
-        free(taxonomy->named_taxa[rank]);
-        taxonomy->named_taxa[rank] = NULL;
         taxonomy->has_rank[rank] = false;
     }
 }

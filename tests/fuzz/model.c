@@ -3,8 +3,8 @@
 
 #include "lib/base/random.h"
 #include "lib/contigs/predict.h"
-#include "lib/readnet/classify.h"
-#include "lib/seeds/classify.h"
+#include "lib/readnet/readnet.h"
+#include "lib/seeds/seeds.h"
 #include "tests/fuzz/fuzz.h"
 
 size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t max_size);
@@ -60,11 +60,13 @@ static void run_stage(const char *path, bool exact) {
 }
 
 static void run_reads(const char *path, bool exact) {
-    ReadOptions options = {path, {"reads.fa"}, "/dev/null", DEFAULT_THRESHOLD, .threads = 1, .exact = exact};
+    ReadOptions options = {
+        path, {"reads.fa"}, DEFAULT_THRESHOLD, {"/dev/null", .pool = pool_create(1)}, .exact = exact};
     RankCounts counts;
     Error error;
     REQUIRE(network_classify(&options, &counts, &error) < 0 || counts.total > 0);
     REQUIRE(exact || seeds_classify(&options, &counts, &error) < 0 || counts.total > 0);
+    pool_free(options.run.pool);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

@@ -1,5 +1,4 @@
 /* The limits of a process, from copies of the trees that cgroup versions 1 and 2 show. */
-#include <string.h>
 
 #include "lib/base/limits.h"
 #include "lib/io/output.h"

@@ -25,4 +25,9 @@ static inline Random test_random(void) {
     return random_stream(seed, 0);
 }
 
+static inline void random_letters(char *letters, size_t length, Random *random) {
+    for (size_t i = 0; i < length; i++)
+        letters[i] = "ACGT"[random_below(random, 4)];
+}
+
 #endif

@@ -1,5 +1,4 @@
 /* Every layer's gradient, and the embedding's, against finite differences of the loss. */
-#include <string.h>
 
 #include "lib/readnet/encoder.h"
 #include "lib/readnet/head.h"

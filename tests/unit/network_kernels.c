@@ -1,5 +1,4 @@
 /* The network's kernels against plain arithmetic in doubles, at sizes that reach every edge of a tile. */
-#include <string.h>
 
 #include "lib/base/memory.h"
 #include "lib/nn/layer.h"

@@ -1,6 +1,7 @@
 /* The bit-parallel parts of the seed search, each against a letter-by-letter version. */
 #include <string.h>
 
+#include "lib/base/memory.h"
 #include "lib/dna/mutate.h"
 #include "lib/seeds/align.h"
 #include "lib/seeds/mask.h"
@@ -8,11 +9,6 @@
 #include "tests/unit/check.h"
 
 enum { ROUNDS = 2000, MARGIN = GENOMES_MARGIN_BLOCKS * BLOCK_BASES, GENOME = 10 * BLOCK_BASES, GENOMES = 60 };
-
-static void random_letters(char *letters, size_t length, Random *random) {
-    for (size_t i = 0; i < length; i++)
-        letters[i] = "ACGT"[random_below(random, 4)];
-}
 
 static BaseBlock *packed(const char *letters, size_t length) {
     BaseBlock *blocks = allocate(blocks_for(length) + 1, sizeof *blocks);

@@ -8,11 +8,6 @@
 
 enum { GENOME = 1000, GAP_AT = 600, READS = 20000, LONG = 300000 };
 
-static void fill(char *bases, size_t length, Random *random) {
-    for (size_t i = 0; i < length; i++)
-        bases[i] = "ACGT"[random_below(random, 4)];
-}
-
 static void test_reverse_complement(void) {
     char bases[] = "AACGTTG";
     reverse_complement(bases, strlen(bases));
@@ -52,8 +47,8 @@ static int64_t add_genome(Simulator *simulator, size_t label, const char *bases,
 /* A read across the N would be found on neither strand. */
 static void test_origins(Random *random) {
     char genome[GENOME], other[GENOME], read[150];
-    fill(genome, GENOME, random);
-    fill(other, GENOME, random);
+    random_letters(genome, GENOME, random);
+    random_letters(other, GENOME, random);
     genome[GAP_AT] = 'N';
     Simulator simulator = simulator_create(2, (ReadModel){75, 150, 0});
     CHECK(add_genome(&simulator, 0, other, GENOME) == GENOME &&

@@ -55,8 +55,7 @@ static void write_stream(const char *path, const StreamHeader *header, uint64_t 
             stream_block_clear(&block);
         }
     }
-    CHECK(stream_end(&writer, &error) == 0);
-    output_free(writer.output);
+    CHECK(stream_end(&writer, 0, &error) == 0);
     stream_block_free(&block);
     free(fragment.counts);
 }

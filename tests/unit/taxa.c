@@ -95,17 +95,17 @@ static void check_stored(const Taxonomy *taxonomy, const char *path) {
     unlink(path);
 }
 
-static void check_decisions(const Taxonomy *taxonomy, CallScratch *scratch) {
+static void check_decisions(const Taxonomy *taxonomy, void *scratch) {
     const float split[8] = {0.3F, 0.32F, 0, 0.38F};
-    ReadCall call = read_call_decide(scratch, split, 8, 0.5);
+    ReadCall call = read_call_decide(taxonomy, scratch, split, 8, 0.5);
     CHECK(call.taxon == taxonomy_find(taxonomy, RANK_GENUS, "Escherichia"));
     CHECK_NEAR(call.confidence[RANK_GENUS], 0.62, 1e-6);
-    CHECK(read_call_decide(scratch, split, 8, 0.9).taxon == taxonomy_find(taxonomy, RANK_DOMAIN, "Bacteria"));
-    CHECK(read_call_decide(scratch, (float[]){[6] = 0.5F, 0.5F}, 8, 0.5).taxon == ROOT_TAXON);
+    CHECK(read_call_decide(taxonomy, scratch, split, 8, 0.9).taxon == taxonomy_find(taxonomy, RANK_DOMAIN, "Bacteria"));
+    CHECK(read_call_decide(taxonomy, scratch, (float[]){[6] = 0.5F, 0.5F}, 8, 0.5).taxon == ROOT_TAXON);
 }
 
 /* A threshold applied to the table gives the calls that the classifier would have given. */
-static void check_table(const Taxonomy *taxonomy, CallScratch *scratch, const char *path) {
+static void check_table(const Taxonomy *taxonomy, void *scratch, const char *path) {
     enum { ROWS = 2000, LABELS = 8 };
     Random random = test_random();
     CallWriter *writer = call_writer_create(taxonomy, true);
@@ -116,12 +116,12 @@ static void check_table(const Taxonomy *taxonomy, CallScratch *scratch, const ch
         float probabilities[LABELS] = {0};
         for (int part = 0; part < 3; part++)
             probabilities[random_below(&random, LABELS)] += sqrtf(random_unit(&random)) / 3;
-        ReadCall call = read_call_decide(scratch, probabilities, LABELS, 0.2);
+        ReadCall call = read_call_decide(taxonomy, scratch, probabilities, LABELS, 0.2);
         call.seed = (uint64_t)row % 2;
         call_writer_row(writer, "#r1/1", 3, &call, probabilities, &text);
-        expected[row] = read_call_decide(scratch, probabilities, LABELS, 0.45).taxon;
+        expected[row] = read_call_decide(taxonomy, scratch, probabilities, LABELS, 0.45).taxon;
     }
-    CHECK(output_save(path, &text, &error) == 0);
+    CHECK(output_save(&path, &text, 1, &error) == 0);
     CallReader *reader = call_reader_open(path, taxonomy, &error);
     CHECK(reader);
     const char *id = NULL;
@@ -135,13 +135,12 @@ static void check_table(const Taxonomy *taxonomy, CallScratch *scratch, const ch
     CHECK(call_reader_next(reader, &id, &call, &error) == 0);
     call_reader_close(reader);
     call_writer_free(writer);
-    buffer_free(&text);
     unlink(path);
 }
 
 int main(void) {
     Taxonomy *taxonomy = untidy_taxonomy();
-    CallScratch *scratch = call_scratch_create(taxonomy);
+    void *scratch = allocate(1, call_scratch_bytes(taxonomy));
     check_tree(taxonomy);
     check_refusals();
     check_many_namesakes();
@@ -149,7 +148,7 @@ int main(void) {
     check_decisions(taxonomy, scratch);
     check_table(taxonomy, scratch, "taxa.tsv");
     check_stored(taxonomy, "taxa.model");
-    call_scratch_free(scratch);
+    free(scratch);
     taxonomy_free(taxonomy);
     return 0;
 }

@@ -34,21 +34,19 @@ static int profile_main(int argc, char **argv) {
         .options = options,
     };
     Call call = cli_parse(&command, argc, argv);
-    Error error;
     int format = cli_choice(&call, "format", format_name, FORMATS);
     if (profile.paths[format])
         cli_refuse(&call, "--format %s and --%s ask for the same thing twice", FORMATS[format], FORMATS[format]);
-    profile.paths[format] = call.output;
-    if (profile.sample && check_cell_name(profile.sample, &error) < 0)
-        cli_refuse(&call, "--sample: %s", error.message);
+    profile.paths[format] = call.run.output;
+    if (profile.sample && check_cell_name(profile.sample, &call.error) < 0)
+        cli_refuse(&call, "--sample: %s", call.error.message);
     if (!profile.model && (profile.paths[FORMAT_KRAKEN] || profile.paths[FORMAT_CAMI] || profile.threshold > 0))
         cli_refuse(&call, "--threshold and the kraken and cami formats are for read calls, which need --model");
     char *only = (char *)cli_input(&call, 0);
     profile.calls = call.argument_count ? call.arguments : &only;
     profile.call_count = call.argument_count ? call.argument_count : 1;
-    profile.threads = call.threads;
-    profile.progress = call.progress;
-    return cli_exit_status(&call, abundance_profile(&profile, &error), &error);
+    profile.run = call.run;
+    return cli_finish(&call, abundance_profile(&profile, &call.error));
 }
 
 static int table_main(int argc, char **argv) {
@@ -88,11 +86,8 @@ static int table_main(int argc, char **argv) {
                             .profile_count = call.argument_count,
                             .rank = RANK_DOMAIN + cli_choice(&call, "rank", rank, LINEAGE_RANKS),
                             .value = value ? values[cli_choice(&call, "value", value, values)] : NULL,
-                            .output = call.output,
-                            .threads = call.threads,
-                            .progress = call.progress};
-    Error error;
-    return cli_exit_status(&call, cohort_table(&cohort, &error), &error);
+                            .run = call.run};
+    return cli_finish(&call, cohort_table(&cohort, &call.error));
 }
 
 static int lefse_main(int argc, char **argv) {
@@ -118,10 +113,8 @@ static int lefse_main(int argc, char **argv) {
     };
     Call call = cli_parse(&command, argc, argv);
     lefse.table = cli_input(&call, 0);
-    lefse.output = call.output;
-    lefse.progress = call.progress;
-    Error error;
-    return cli_exit_status(&call, lefse_export(&lefse, &error), &error);
+    lefse.run = call.run;
+    return cli_finish(&call, lefse_export(&lefse, &call.error));
 }
 
 int main(int argc, char **argv) {

@@ -33,10 +33,9 @@ int contigs_main(int argc, char **argv) {
     bool bins_are_input = call.argument_count == 0 && given.bins && is_folder(given.bins);
     run.input = bins_are_input ? NULL : cli_input(&call, 0);
     run.classifier.model = contig_model(run.classifier.model);
-    run.classifier.threads = call.threads;
-    run.progress = call.progress;
-    Error error;
+    run.classifier.pool = call.run.pool;
+    run.progress = call.run.progress;
     ContigSummary summary;
-    int status = classify_assembly(&run, &summary, &error);
-    return contigs_exit_status(&call, status, &summary, &error);
+    int status = classify_assembly(&run, &summary, &call.error);
+    return contigs_finish(&call, status, &summary);
 }

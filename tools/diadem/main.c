@@ -1,7 +1,5 @@
 /* diadem: runs its own commands, or the tool diadem-<name>. */
 #include <errno.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 

@@ -1,27 +1,11 @@
 /* diadem train, add and reads. */
 #include "lib/cli/read_commands.h"
-#include "lib/readnet/classify.h"
-#include "lib/seeds/classify.h"
-#include "lib/seeds/model.h"
+#include "lib/readnet/readnet.h"
+#include "lib/seeds/seeds.h"
 #include "tools/diadem/commands.h"
 
 int train_main(int argc, char **argv) {
-    SeedBuildOptions build = {0};
-    const Command command = {
-        .name = "diadem train",
-        .arguments = "REFERENCE",
-        .about = "Makes a read model from genomes. REFERENCE is a table with the columns genome (a path, relative to\n"
-                 "the table), label and, if known, lineage and taxid; or a folder of genomes named by their labels.\n"
-                 "With lineages, reads of species that are not in the reference can be called to their genus.",
-        .example = "diadem train --host GRCh38.fa.gz -o gut.model reference.tsv",
-        .output_help = "the model to write",
-        .output_required = true,
-        .min_arguments = 1,
-        .max_arguments = 1,
-        .options = (const Option[]){SEED_BUILD_OPTIONS(build), {0}},
-    };
-    Call call = cli_parse(&command, argc, argv);
-    return run_seed_build(&call, build);
+    return seed_build_main("diadem train", argc, argv);
 }
 
 int add_main(int argc, char **argv) {

@@ -32,9 +32,8 @@ static int contigs_main(int argc, char **argv) {
         if (scoring.lengths[i] <= scoring.lengths[i - 1])
             cli_refuse(&call, "--lengths must ascend");
     scoring.calls = cli_input(&call, 0);
-    scoring.paths[0] = call.output;
-    Error error;
-    return cli_exit_status(&call, evaluate_contigs(&scoring, &error), &error);
+    scoring.paths[0] = call.run.output;
+    return cli_finish(&call, evaluate_contigs(&scoring, &call.error));
 }
 
 static int profiles_main(int argc, char **argv) {
@@ -68,12 +67,11 @@ static int profiles_main(int argc, char **argv) {
     ProfileScoring scoring = {.estimates = call.arguments,
                               .estimate_count = call.argument_count,
                               .truth = truth,
-                              .output = call.output,
+                              .output = call.run.output,
                               .rank = RANK_DOMAIN + cli_choice(&call, "rank", rank, LINEAGE_RANKS),
                               .value = values[cli_choice(&call, "value", value, values)]};
     scoring.cutoff_count = cli_numbers(&call, "cutoffs", cutoffs, 0, 100, scoring.cutoffs, MAX_PROFILE_CUTOFFS);
-    Error error;
-    return cli_exit_status(&call, evaluate_profiles(&scoring, &error), &error);
+    return cli_finish(&call, evaluate_profiles(&scoring, &call.error));
 }
 
 static int reads_main(int argc, char **argv) {
@@ -97,7 +95,7 @@ static int reads_main(int argc, char **argv) {
         .example = "diadem evaluate reads --model gut.model --rank species --precision 0.95 calls.tsv",
         .max_arguments = 1,
         .options = options};
-    const Call call = cli_parse(&command, argc, argv);
+    Call call = cli_parse(&command, argc, argv);
     if (thresholds && scoring.precision >= 0)
         cli_refuse(&call, "give --thresholds or --precision, not both");
     scoring.rank = rank ? 1 + cli_choice(&call, "rank", rank, RANK_NAMES + 1) : -1;
@@ -105,10 +103,8 @@ static int reads_main(int argc, char **argv) {
         cli_numbers(&call, "thresholds", thresholds ? thresholds : "0,.1,.2,.3,.4,.5,.6,.7,.8,.9,.95,.99", 0, 1,
                     scoring.thresholds, MAX_THRESHOLDS);
     scoring.calls = cli_input(&call, 0);
-    scoring.output = call.output;
-    scoring.progress = call.progress;
-    Error error;
-    return cli_exit_status(&call, evaluate_reads(&scoring, &error), &error);
+    scoring.run = call.run;
+    return cli_finish(&call, evaluate_reads(&scoring, &call.error));
 }
 
 int main(int argc, char **argv) {

@@ -38,8 +38,8 @@ static int count(const Call *call, KmerizeArguments *given, Error *error) {
     ContigSource source = {.reader = sequences_open(cli_input(call, 0), error),
                            .spec = &header.spec,
                            .min_length = (size_t)given->min_length,
-                           .progress = &call->progress};
-    int status = source.reader ? kmerize(&source, &header, call->output, call->threads, error) : -1;
+                           .progress = &call->run.progress};
+    int status = source.reader ? kmerize(&source, &header, &call->run, error) : -1;
     if (status == 0)
         cli_done(call, "%" PRIu64 " contigs, %" PRIu64 " bases", source.contigs, source.bases);
     sequences_close(source.reader);
@@ -48,7 +48,7 @@ static int count(const Call *call, KmerizeArguments *given, Error *error) {
 
 static int dump(const Call *call, Error *error) {
     StreamReader *reader = stream_open(cli_input(call, 0), error);
-    int status = reader ? stream_dump(reader, call->output, error) : -1;
+    int status = reader ? stream_dump(reader, call->run.output, error) : -1;
     stream_close(reader);
     return status;
 }
@@ -81,6 +81,5 @@ int main(int argc, char **argv) {
         .options = options,
     };
     Call call = cli_parse(&command, argc, argv);
-    Error error;
-    return cli_exit_status(&call, given.text ? dump(&call, &error) : count(&call, &given, &error), &error);
+    return cli_finish(&call, given.text ? dump(&call, &call.error) : count(&call, &given, &call.error));
 }

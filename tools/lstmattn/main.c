@@ -1,8 +1,7 @@
 #include <limits.h>
 
 #include "lib/cli/read_commands.h"
-#include "lib/readnet/build.h"
-#include "lib/readnet/classify.h"
+#include "lib/readnet/readnet.h"
 
 /* A reference only raises k, so a huge one brings out every conflict among the options. */
 static void refuse_conflicts(const Call *call, const PlanOptions *options) {
@@ -81,21 +80,18 @@ static int train_main(int argc, char **argv) {
         .min_arguments = 1,
         .max_arguments = 1,
         .options = options};
-    const Call call = cli_parse(&command, argc, argv);
+    Call call = cli_parse(&command, argc, argv);
     plan->preset = (Preset)cli_choice(&call, "preset", preset, (const char *const[]){"compact", "paper", NULL});
     build.rank = rank ? (Rank)(1 + cli_choice(&call, "rank", rank, RANK_NAMES + 1)) : RANK_ROOT;
     refuse_conflicts(&call, plan);
-    if (build.checkpoint && (output_is_stream(build.checkpoint) || strcmp(build.checkpoint, call.output) == 0))
+    if (build.checkpoint && (output_is_stream(build.checkpoint) || strcmp(build.checkpoint, call.run.output) == 0))
         cli_refuse(&call, "the checkpoint needs a plain file of its own");
     build.reference = call.arguments[0];
-    build.output = call.output;
-    build.threads = call.threads;
-    build.progress = call.progress;
-    Error error;
-    int status = network_build(&build, &error);
+    build.run = call.run;
+    int status = network_build(&build, &call.error);
     if (status == 0 && !build.dry_run)
-        cli_done(&call, "wrote %s", call.output);
-    return cli_exit_status(&call, status, &error);
+        cli_done(&call, "wrote %s", call.run.output);
+    return cli_finish(&call, status);
 }
 
 static int predict_main(int argc, char **argv) {
@@ -115,8 +111,8 @@ static int predict_main(int argc, char **argv) {
         .example = "diadem lstmattn predict --model gut.model s1_R1.fq.gz s1_R2.fq.gz > s1.calls.tsv",
         .max_arguments = 2,
         .options = options};
-    const Call call = cli_parse(&command, argc, argv);
-    if (reads.attention && strcmp(reads.attention, call.output) == 0)
+    Call call = cli_parse(&command, argc, argv);
+    if (reads.attention && strcmp(reads.attention, call.run.output) == 0)
         cli_refuse(&call, "the calls and the attention weights need different files");
     return run_read_classifier(&call, reads, network_classify);
 }

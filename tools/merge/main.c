@@ -14,8 +14,7 @@ int main(int argc, char **argv) {
     };
     Call call = cli_parse(&command, argc, argv);
     Results results = {.options = result_options(&call, &given)};
-    Error error;
-    int status = results_merge(&results, call.arguments[0], call.arguments[1], &error);
+    int status = results_merge(&results, call.arguments[0], call.arguments[1], &call.error);
     results_free(&results);
-    return contigs_exit_status(&call, status, &results.summary, &error);
+    return contigs_finish(&call, status, &results.summary);
 }

@@ -1,22 +1,8 @@
 #include "lib/cli/read_commands.h"
-#include "lib/seeds/classify.h"
+#include "lib/seeds/seeds.h"
 
 static int build_main(int argc, char **argv) {
-    SeedBuildOptions build = {0};
-    const Command command = {
-        .name = "diadem seeds build",
-        .arguments = "REFERENCE",
-        .about = "Builds a read model of seeds, as `diadem train` does. REFERENCE is a table with the columns\n"
-                 "genome, label and, if known, lineage; or a folder of genomes named by their labels.",
-        .example = "diadem seeds build -o gut.model reference.tsv",
-        .output_help = "the model to write",
-        .output_required = true,
-        .min_arguments = 1,
-        .max_arguments = 1,
-        .options = (const Option[]){SEED_BUILD_OPTIONS(build), {0}},
-    };
-    Call call = cli_parse(&command, argc, argv);
-    return run_seed_build(&call, build);
+    return seed_build_main("diadem seeds build", argc, argv);
 }
 
 static int vote_main(int argc, char **argv) {

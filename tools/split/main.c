@@ -6,7 +6,7 @@
 
 static int write_candidates(const Call *call, const char *stage1, Error *error) {
     SequenceReader *contigs = sequences_open(cli_input(call, 0), error);
-    Output *output = contigs ? output_open(call->output, error) : NULL;
+    Output *output = contigs ? output_open(call->run.output, error) : NULL;
     int status = output ? split_candidates(contigs, stage1, output, error) : -1;
     if (status == 0)
         status = output_commit(output, error);
@@ -16,11 +16,11 @@ static int write_candidates(const Call *call, const char *stage1, Error *error) 
 }
 
 static int write_classes(const Call *call, const char *calls, bool gzip, Error *error) {
-    if (strcmp(call->output, "-") == 0)
+    if (strcmp(call->run.output, "-") == 0)
         cli_refuse(call, "--calls needs -o, a folder for the classes' files");
     SequenceReader *contigs = sequences_open(cli_input(call, 0), error);
     Output *files[CLASS_COUNT] = {0};
-    int status = contigs ? class_files_open(files, call->output, gzip, error) : -1;
+    int status = contigs ? class_files_open(files, call->run.output, gzip, error) : -1;
     if (status == 0)
         status = split_by_class(contigs, calls, files, error);
     if (status == 0)
@@ -34,11 +34,11 @@ static int write_classes(const Call *call, const char *calls, bool gzip, Error *
 static int write_reads(const Call *call, ReadSplit *split, Error *error) {
     if (!split->calls || !split->model || split->keep.count + split->remove.count == 0)
         cli_refuse(call, "for reads, give --calls, --model, and --keep or --remove");
-    if (split->outputs[1] && strcmp(split->outputs[1], call->output) == 0)
+    if (split->outputs[1] && strcmp(split->outputs[1], call->run.output) == 0)
         cli_refuse(call, "-o and --mates-output need different files");
     split->reads[0] = cli_input(call, 0);
     split->reads[1] = call->argument_count > 1 ? call->arguments[1] : NULL;
-    split->outputs[0] = call->output;
+    split->outputs[0] = call->run.output;
     size_t total = 0, written = 0;
     int status = split_reads(split, &total, &written, error);
     if (status == 0)
@@ -79,13 +79,13 @@ int main(int argc, char **argv) {
     Call call = cli_parse(&command, argc, argv);
     if (!calls == !candidates)
         cli_refuse(&call, "give either --calls or --candidates");
-    Error error;
     if (reads.model || reads.keep.count || reads.remove.count || reads.outputs[1] || call.argument_count > 1) {
         if (gzip)
             cli_refuse(&call, "--gzip is for contigs; reads are compressed if their file's name ends in .gz");
         reads.calls = calls;
-        return cli_exit_status(&call, write_reads(&call, &reads, &error), &error);
+        return cli_finish(&call, write_reads(&call, &reads, &call.error));
     }
-    int status = calls ? write_classes(&call, calls, gzip, &error) : write_candidates(&call, candidates, &error);
-    return cli_exit_status(&call, status, &error);
+    int status =
+        calls ? write_classes(&call, calls, gzip, &call.error) : write_candidates(&call, candidates, &call.error);
+    return cli_finish(&call, status);
 }

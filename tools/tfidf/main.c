@@ -11,7 +11,7 @@ static int fit(const Call *call, Error *error) {
     if (idf) {
         ModelWriter *writer = model_writer_create("idf");
         weighting_store(&stream_header(reader)->spec, idf, writer);
-        status = model_writer_save(writer, call->output, error);
+        status = model_writer_save(writer, call->run.output, error);
         model_writer_free(writer);
     }
     free(idf);
@@ -29,8 +29,7 @@ static int fit_main(int argc, char **argv) {
         .max_arguments = 1,
     };
     Call call = cli_parse(&command, argc, argv);
-    Error error;
-    return cli_exit_status(&call, fit(&call, &error), &error);
+    return cli_finish(&call, fit(&call, &call.error));
 }
 
 static int apply_model(StreamReader *reader, const char *model, const char *output, Error *error) {
@@ -70,13 +69,13 @@ static int apply_main(int argc, char **argv) {
     Call call = cli_parse(&command, argc, argv);
     if (model && idf)
         cli_refuse(&call, "give --model or --idf, not both");
-    Error error;
-    StreamReader *reader = stream_open(cli_input(&call, 0), &error);
+    StreamReader *reader = stream_open(cli_input(&call, 0), &call.error);
     int status = -1;
     if (reader)
-        status = idf ? apply_file(reader, idf, call.output, &error) : apply_model(reader, model, call.output, &error);
+        status = idf ? apply_file(reader, idf, call.run.output, &call.error)
+                     : apply_model(reader, model, call.run.output, &call.error);
     stream_close(reader);
-    return cli_exit_status(&call, status, &error);
+    return cli_finish(&call, status);
 }
 
 int main(int argc, char **argv) {

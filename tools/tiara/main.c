@@ -50,13 +50,13 @@ static int finish(TiaraFiles *files, const ContigClassifier *classifier, const C
     Buffer text = {0};
     buffer_text(&text, "\n\n\nModels used (Diadem " DIADEM_VERSION "):\n");
     for (int stage = 1; stage <= 2; stage++)
-        buffer_format(&text, "\t%s, prob_cutoff: %g\n", model_path(classifier_stage(classifier, stage)->file),
+        buffer_format(&text, "\t%s, prob_cutoff: %g\n", model_path(classifier->stages[stage - 1]->file),
                       settings->cutoffs[stage - 1]);
     int status = tiara_files_finish(files, buffer_string(&text), error);
     text.length = 0;
     tiara_files_statistics(files, &text);
     if (status == 0 && !call->quiet)
-        fprintf(stderr, "%s%s", call->progress.update ? WIPE_LINE : "", buffer_string(&text));
+        fprintf(stderr, "%s%s", call->run.progress.update ? WIPE_LINE : "", buffer_string(&text));
     buffer_free(&text);
     return status;
 }
@@ -65,7 +65,7 @@ static int classify(const Call *call, const ContigOptions *settings, const Tiara
     ContigClassifier *classifier = classifier_open(settings, error);
     SequenceReader *reader = classifier ? sequences_open(options->input, error) : NULL;
     TiaraFiles *files = reader ? tiara_files_open(options, error) : NULL;
-    int status = files ? classifier_run(classifier, reader, &call->progress, tiara_files_write, files, error) : -1;
+    int status = files ? classifier_run(classifier, reader, &call->run.progress, tiara_files_write, files, error) : -1;
     if (status == 0)
         status = finish(files, classifier, settings, call, error);
     tiara_files_free(files);
@@ -132,17 +132,16 @@ int main(int argc, char **argv) {
     if (classes)
         choose_classes(&call, classes, files.to_fasta);
     memcpy(settings.guarded_cutoffs, settings.cutoffs, sizeof settings.cutoffs);
-    settings.threads = call.threads;
+    settings.pool = call.run.pool;
     files.input = files.input ? files.input : cli_input(&call, 0);
-    files.output = call.output;
+    files.output = call.run.output;
 
-    Error error;
-    int status = settings.model ? classify(&call, &settings, &files, &error)
-                                : classify_with_published_weights(&call, settings, &files, &error);
+    int status = settings.model ? classify(&call, &settings, &files, &call.error)
+                                : classify_with_published_weights(&call, settings, &files, &call.error);
     if (status == 0 && verbose)
         cli_done(&call, "done");
     for (int i = 0; i < argc; i++)
         free(words[i]);
     free(words);
-    return cli_exit_status(&call, status, &error);
+    return cli_finish(&call, status);
 }

@@ -1,6 +1,10 @@
 #ifndef DIADEM_WORKFLOW_COMMANDS_H
 #define DIADEM_WORKFLOW_COMMANDS_H
 
+#include <jansson.h>
+
+#include "lib/base/error.h"
+
 /* Scattering holds two files open for each chunk, and a process may usually have 1024. */
 enum { MAX_CHUNKS = 256 };
 
@@ -9,5 +13,8 @@ int workflow_verify_main(int argc, char **argv);
 int workflow_scatter_main(int argc, char **argv);
 int workflow_gather_main(int argc, char **argv);
 int workflow_multiqc_main(int argc, char **argv);
+
+/* Writes ASCII, so that the reader's locale does not matter. */
+MUST_CHECK int json_save(const char *path, const json_t *value, Error *error);
 
 #endif

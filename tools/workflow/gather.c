@@ -51,7 +51,7 @@ static int gather(const Call *call, Input **tables, size_t count, Error *error) 
     for (size_t i = 0; i < count; i++)
         if (!(tables[i] = input_open(call->arguments[i], error)))
             return -1;
-    Output *output = output_open(call->output, error);
+    Output *output = output_open(call->run.output, error);
     Buffer text = {0};
     int status = output ? take_header(tables, count, &text, error) : -1;
     if (status >= 0)
@@ -75,9 +75,8 @@ int workflow_gather_main(int argc, char **argv) {
     };
     Call call = cli_parse(&command, argc, argv);
     Input *tables[MAX_CHUNKS] = {0};
-    Error error;
-    int status = gather(&call, tables, (size_t)call.argument_count, &error);
+    int status = gather(&call, tables, (size_t)call.argument_count, &call.error);
     for (int i = 0; i < call.argument_count; i++)
         input_close(tables[i]);
-    return cli_exit_status(&call, status, &error);
+    return cli_finish(&call, status);
 }

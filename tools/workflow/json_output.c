@@ -1,4 +1,4 @@
-#include "tools/workflow/json_output.h"
+#include "tools/workflow/commands.h"
 
 #include <stdlib.h>
 

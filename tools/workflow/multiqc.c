@@ -8,7 +8,6 @@
 #include "lib/taxa/matrix.h"
 #include "lib/taxa/taxonomy.h"
 #include "tools/workflow/commands.h"
-#include "tools/workflow/json_output.h"
 
 /* Colours that most colour-blind readers tell apart; what has no name is grey. */
 static const char *const COLOURS[] = {"#4477aa", "#ee6677", "#228833", "#ccbb44", "#66ccee",
@@ -97,13 +96,12 @@ int workflow_multiqc_main(int argc, char **argv) {
         .max_arguments = 1,
     };
     Call call = cli_parse(&command, argc, argv);
-    Error error;
     Matrix matrix = {0};
-    Table *table = table_open(cli_input(&call, 0), NULL, &error);
-    int status = table ? matrix_read(&matrix, table, &error) : -1;
+    Table *table = table_open(cli_input(&call, 0), NULL, &call.error);
+    int status = table ? matrix_read(&matrix, table, &call.error) : -1;
     if (status == 0)
-        status = write_chart(&matrix, table, call.output, &error);
+        status = write_chart(&matrix, table, call.run.output, &call.error);
     matrix_free(&matrix);
     table_close(table);
-    return cli_exit_status(&call, status, &error);
+    return cli_finish(&call, status);
 }

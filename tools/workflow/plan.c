@@ -6,11 +6,10 @@
 #include "lib/cli/cli.h"
 #include "lib/contigs/classes.h"
 #include "lib/io/folder.h"
+#include "lib/seeds/seeds.h"
 #include "lib/taxa/metadata.h"
 #include "lib/taxa/reference.h"
-#include "lib/seeds/model.h"
 #include "tools/workflow/commands.h"
-#include "tools/workflow/json_output.h"
 #include "tools/workflow/paths.h"
 #include "tools/workflow/sheet.h"
 
@@ -195,12 +194,11 @@ int workflow_plan_main(int argc, char **argv) {
     if (settings.subclass && !settings.class)
         cli_refuse(&call, "a subclass column needs a class column");
 
-    Error error;
     json_t *plan = allocated(json_pack("{s[] s[] s[] sn s[] s[] s[]}", "sheet", "samples", "contig_model", "reference",
                                        "reference_files", "host", "model"));
-    int status = make_plan(plan, &settings, call.arguments[0], &error);
+    int status = make_plan(plan, &settings, call.arguments[0], &call.error);
     if (status == 0)
-        status = json_save(call.output, plan, &error);
+        status = json_save(call.run.output, plan, &call.error);
     json_decref(plan);
-    return cli_exit_status(&call, status, &error);
+    return cli_finish(&call, status);
 }

@@ -58,14 +58,14 @@ static int write_chunks(Scatter *scatter, Pool *pool, Error *error) {
     return 0;
 }
 
-static int deal_contigs(Scatter *scatter, const Call *call, Pool *pool, Error *error) {
+static int deal_contigs(Scatter *scatter, const Call *call, Error *error) {
     SequenceReader *reader = sequences_open(call->arguments[0], error);
     SequenceBatch batch = {0};
-    int status = reader ? open_chunks(scatter, call->output, error) : -1;
+    int status = reader ? open_chunks(scatter, call->run.output, error) : -1;
     while (status == 0 && (status = sequences_read(reader, &batch, BATCH_BYTES, error)) > 0) {
         for (size_t i = 0; i < batch.count; i++)
             sequence_format(&batch.records[i], next_chunk(scatter)->texts);
-        status = write_chunks(scatter, pool, error);
+        status = write_chunks(scatter, call->run.pool, error);
     }
     sequence_batch_free(&batch);
     sequences_close(reader);
@@ -88,15 +88,15 @@ static int deal_pair(Scatter *scatter, const ReadPair *pair, const char *path, E
     return 0;
 }
 
-static int deal_reads(Scatter *scatter, const Call *call, Pool *pool, Error *error) {
+static int deal_reads(Scatter *scatter, const Call *call, Error *error) {
     PairReader *reader = pairs_open(call->arguments[0], scatter->file_count > 1 ? call->arguments[1] : NULL, error);
     PairBatch batch = {0};
-    int status = reader ? open_chunks(scatter, call->output, error) : -1;
+    int status = reader ? open_chunks(scatter, call->run.output, error) : -1;
     while (status == 0 && (status = pairs_read(reader, &batch, BATCH_BYTES, error)) > 0) {
         for (size_t i = 0; i < batch.count && status >= 0; i++)
             status = deal_pair(scatter, &batch.pairs[i], call->arguments[0], error);
         if (status == 0)
-            status = write_chunks(scatter, pool, error);
+            status = write_chunks(scatter, call->run.pool, error);
     }
     pair_batch_free(&batch);
     pairs_close(reader);
@@ -142,12 +142,9 @@ int workflow_scatter_main(int argc, char **argv) {
     Scatter scatter = {.count = (size_t)count, .file_count = (size_t)call.argument_count};
     scatter.chunks = allocate(scatter.count, sizeof *scatter.chunks);
     scatter.outputs = allocate(scatter.count * scatter.file_count, sizeof(Output *));
-    Pool *pool = pool_create(call.threads);
-    Error error;
-    int status = (reads ? deal_reads : deal_contigs)(&scatter, &call, pool, &error);
+    int status = (reads ? deal_reads : deal_contigs)(&scatter, &call, &call.error);
     if (status == 0)
-        status = output_commit_all(scatter.outputs, scatter.count * scatter.file_count, &error);
-    pool_free(pool);
+        status = output_commit_all(scatter.outputs, scatter.count * scatter.file_count, &call.error);
     scatter_free(&scatter);
-    return cli_exit_status(&call, status, &error);
+    return cli_finish(&call, status);
 }

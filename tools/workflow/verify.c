@@ -63,15 +63,14 @@ int workflow_verify_main(int argc, char **argv) {
         .max_arguments = 2,
     };
     Call call = cli_parse(&command, argc, argv);
-    Error error;
     Buffer text = {0};
     int status = 0;
     for (int i = 0; status == 0 && i < call.argument_count; i++)
-        status = check_is_fastq(call.arguments[i], &error);
+        status = check_is_fastq(call.arguments[i], &call.error);
     if (status == 0)
-        status = count_reads(&call, &text, &error);
+        status = count_reads(&call, &text, &call.error);
     if (status == 0)
-        status = output_save(&call.output, &text, 1, &error);
+        status = output_save(&call.run.output, &text, 1, &call.error);
     buffer_free(&text);
-    return cli_exit_status(&call, status, &error);
+    return cli_finish(&call, status);
 }

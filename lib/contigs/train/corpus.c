@@ -159,10 +159,10 @@ int corpus_read(Corpus *corpus, char *const *arguments, int count, const CorpusO
     Names names = {0};
     const char **paths = allocate((size_t)count, sizeof *paths);
     int *name_of = allocate((size_t)count, sizeof *name_of);
-    int *uses = allocate((size_t)count, sizeof *uses);
     for (int i = 0; i < count; i++) {
         char *name = source_name(arguments[i], &paths[i]);
-        uses[name_of[i] = names_add(&names, name, NULL)]++;
+        name_of[i] = names_add(&names, name, NULL);
+        names.values[name_of[i]]++;
         free(name);
     }
     name_classes(corpus, &names, options);
@@ -171,11 +171,10 @@ int corpus_read(Corpus *corpus, char *const *arguments, int count, const CorpusO
         int name = names_find(&names, source->name);
         for (int i = 0; i < count && status == 0; i++)
             if (name_of[i] == name)
-                status = read_path(source, paths[i], uses[name] > 1, error);
+                status = read_path(source, paths[i], names.values[name] > 1, error);
         if (status == 0)
             status = fill_samplers(source, options, error);
     }
-    free(uses);
     free(name_of);
     free(paths);
     names_free(&names);

@@ -7,15 +7,6 @@
 
 #define FARTHEST_DISTANCE 2.0F /* twice that of the drifted examples whose label is kept */
 
-enum { EXAMPLES_PER_TASK = BLOCK_FRAGMENTS };
-
-struct Distillation {
-    size_t count, classes, room; /* room: the bases set aside for each */
-    char *bases;
-    size_t *lengths;
-    float *targets;
-};
-
 typedef struct {
     Distillation *distillation;
     const Corpus *corpus;
@@ -23,59 +14,47 @@ typedef struct {
     uint64_t seed;
 } Labelling;
 
-static void label_examples(void *context, size_t task, int worker) {
+static void label_block(void *context, size_t block, int worker) {
     const Labelling *job = context;
     Distillation *distillation = job->distillation;
-    size_t first = task * EXAMPLES_PER_TASK;
-    size_t count = min_size(EXAMPLES_PER_TASK, distillation->count - first);
-    Random random = random_stream(job->seed, task);
+    const size_t first = block * BLOCK_FRAGMENTS, count = min_size(BLOCK_FRAGMENTS, distillation->count - first);
+    const size_t longest = (size_t)job->teacher->stage->spec.fragment;
+    char *room = allocate(count, longest);
+    Random random = random_stream(job->seed, block);
     Prediction prediction = {0};
-    for (size_t i = 0; i < count; i++) {
-        char *bases = distillation->bases + (first + i) * distillation->room;
-        Stretch stretch = corpus_draw(job->corpus, PART_TRAINING, distillation->room, &random, bases);
-        drift(bases, stretch.length, FARTHEST_DISTANCE * random_unit(&random), &random);
-        distillation->lengths[first + i] = stretch.length;
-        prediction_add(&prediction, bases, stretch.length, 1);
+    for (char *bases = room; bases < room + count * longest; bases += longest) {
+        size_t length = corpus_draw(job->corpus, PART_TRAINING, longest, &random, bases).length;
+        drift(bases, length, FARTHEST_DISTANCE * random_unit(&random), &random);
+        genomes_append_letters(&distillation->blocks[block], bases, length, 0);
+        prediction_add(&prediction, bases, length, 1);
     }
     stage_predict(job->teacher, &prediction, NULL, worker);
     memcpy(distillation->targets + first * distillation->classes, prediction.probabilities,
            count * distillation->classes * sizeof(float));
     prediction_free(&prediction);
+    free(room);
 }
 
-Distillation *distillation_create(const Corpus *corpus, const Stage *teacher, size_t count, uint64_t seed, Pool *pool) {
-    Distillation *distillation = allocate(1, sizeof *distillation);
-    size_t room = (size_t)teacher->spec.fragment;
-    size_t classes = corpus->classes.count;
-    *distillation = (Distillation){count,
-                                   classes,
-                                   room,
-                                   allocate(count, room),
-                                   allocate(count, sizeof(size_t)),
-                                   allocate(count * classes, sizeof(float))};
+Distillation distillation_create(const Corpus *corpus, const Stage *teacher, size_t count, uint64_t seed, Pool *pool) {
+    const size_t classes = corpus->classes.count, blocks = pieces_of(count, BLOCK_FRAGMENTS);
+    Distillation distillation = {count, classes, allocate(blocks, sizeof(Genomes)),
+                                 allocate(count * classes, sizeof(float))};
     StagePredictor *predictor = stage_predictor_create(teacher, pool, false, NO_CUTOFF);
-    parallel_for(pool, pieces_of(count, EXAMPLES_PER_TASK), label_examples,
-                 &(Labelling){distillation, corpus, predictor, seed});
+    parallel_for(pool, blocks, label_block, &(Labelling){&distillation, corpus, predictor, seed});
     stage_predictor_free(predictor);
     return distillation;
 }
 
 void distillation_free(Distillation *distillation) {
-    if (!distillation)
-        return;
-    free(distillation->bases);
-    free(distillation->lengths);
+    for (size_t block = 0; block * BLOCK_FRAGMENTS < distillation->count; block++)
+        genomes_free(&distillation->blocks[block]);
+    free(distillation->blocks);
     free(distillation->targets);
-    free(distillation);
 }
 
 size_t distillation_draw(const Distillation *distillation, size_t length, Random *random, char *bases, float *targets) {
     size_t example = random_below(random, distillation->count);
-    length = min_size(length, distillation->lengths[example]);
-    memcpy(bases,
-           distillation->bases + example * distillation->room +
-               random_below(random, distillation->lengths[example] - length + 1),
-           length);
     memcpy(targets, distillation->targets + example * distillation->classes, distillation->classes * sizeof *targets);
-    return length;
+    return genomes_draw(&distillation->blocks[example / BLOCK_FRAGMENTS], example % BLOCK_FRAGMENTS, length, random,
+                        bases);
 }

@@ -7,10 +7,15 @@
 #include "lib/contigs/stage.h"
 #include "lib/contigs/train/corpus.h"
 
-typedef struct Distillation Distillation;
+/* A zeroed one is empty. */
+typedef struct {
+    size_t count, classes;
+    Genomes *blocks; /* of stretches, as the threads made them */
+    float *targets;
+} Distillation;
 
 /* The teacher must have the corpus's classes. */
-Distillation *distillation_create(const Corpus *corpus, const Stage *teacher, size_t count, uint64_t seed, Pool *pool);
+Distillation distillation_create(const Corpus *corpus, const Stage *teacher, size_t count, uint64_t seed, Pool *pool);
 void distillation_free(Distillation *distillation);
 
 /* Copies up to `length` bases of a random example, and its probabilities. Returns how many bases. */

@@ -8,7 +8,7 @@ void example_draw(const ExampleMix *mix, const Counter *counter, Random *random,
     size_t length =
         (size_t)((double)mix->shortest * pow((double)mix->longest / (double)mix->shortest, random_unit(random)));
     char bases[MAX_FRAGMENT_BASES];
-    if (mix->distillation && random_unit(random) < mix->teacher_share) {
+    if (mix->distillation->count && random_unit(random) < mix->teacher_share) {
         length = distillation_draw(mix->distillation, length, random, bases, targets);
     } else {
         Stretch stretch = corpus_draw(mix->corpus, PART_TRAINING, length, random, bases);
@@ -18,7 +18,7 @@ void example_draw(const ExampleMix *mix, const Counter *counter, Random *random,
         if (random_unit(random) < mix->drift_share)
             drift(bases, length, random_unit(random), random);
     }
-    if (!counter_spec(counter)->canonical && random_next(random) & 1)
+    if (!counter->spec.canonical && random_next(random) & 1)
         reverse_complement(bases, length);
     counter_count(counter, bases, length, fragment);
 }

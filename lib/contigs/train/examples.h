@@ -11,7 +11,7 @@ typedef struct {
     const Corpus *corpus;
     size_t shortest, longest; /* lengths are spread evenly over their logarithm */
     double drift_share;
-    const Distillation *distillation; /* or NULL */
+    const Distillation *distillation; /* may be empty */
     double teacher_share;
 } ExampleMix;
 

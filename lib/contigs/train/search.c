@@ -15,10 +15,9 @@ typedef struct {
 
 typedef struct {
     const SearchOptions *options;
-    Pool *pool;
     Corpus corpus;
     Stage *start, *teacher, *secondary;
-    Distillation *distillation;
+    Distillation distillation;
     Trial *trials;
     size_t trial_count;
     Trained best;
@@ -32,17 +31,13 @@ static Recipe recipe_of_trial(const Search *search, size_t number) {
         number /= options->axes[axis].count;
     }
     FeatureSpec spec = {(int)values[AXIS_K], (int)options->fragment, !options->stranded, !options->no_frames, true};
-    return (Recipe){.spec = spec,
-                    .units = {(size_t)values[AXIS_FIRST], (size_t)values[AXIS_SECOND]},
-                    .dropout = values[AXIS_DROPOUT],
-                    .rate = values[AXIS_RATE],
-                    .epochs = (size_t)options->epochs,
-                    .epoch_examples = (size_t)options->examples,
-                    .batch = (size_t)options->batch,
-                    .seed = (uint64_t)options->seed,
-                    .start = search->start,
-                    .secondary = search->secondary,
-                    .ensemble_weight = options->ensemble_weight};
+    return (Recipe){options,
+                    spec,
+                    {(size_t)values[AXIS_FIRST], (size_t)values[AXIS_SECOND]},
+                    values[AXIS_DROPOUT],
+                    values[AXIS_RATE],
+                    search->start,
+                    search->secondary};
 }
 
 static int run_trial(Search *search, size_t number, Error *error) {
@@ -53,13 +48,13 @@ static int run_trial(Search *search, size_t number, Error *error) {
                       min_size((size_t)options->shortest, longest / 2),
                       longest,
                       options->drift,
-                      search->distillation,
+                      &search->distillation,
                       options->teacher_share};
-    progress_note(&search->options->progress, "network %zu of %zu: k %d, %zu and %zu units, dropout %g, rate %g",
+    progress_note(&search->options->run.progress, "network %zu of %zu: k %d, %zu and %zu units, dropout %g, rate %g",
                   number + 1, search->trial_count, recipe.spec.k, recipe.units[0], recipe.units[1], recipe.dropout,
                   recipe.rate);
     Trained trained;
-    int status = mlp_train(&recipe, &mix, &options->progress, search->pool, &trained, error);
+    int status = mlp_train(&recipe, &mix, &trained, error);
     search->trials[number] = (Trial){recipe, trained.epoch, number, trained.f1};
     if (number == 0 || trained.f1 > search->best.f1) {
         Trained worse = search->best;
@@ -105,21 +100,21 @@ static int prepare(Search *search, Error *error) {
         open_relative(search, options->start, k, &search->start, error) < 0 ||
         open_relative(search, options->secondary, k, &search->secondary, error) < 0 ||
         open_relative(search, options->teacher, 0, &search->teacher, error) < 0 || check_features(search, error) < 0 ||
-        make_folder(options->output, error) < 0)
+        make_folder(options->run.output, error) < 0)
         return -1;
-    if (access(options->output, W_OK) < 0)
-        return error_system(error, options->output);
+    if (access(options->run.output, W_OK) < 0)
+        return error_system(error, options->run.output);
     for (size_t i = 0; i < search->corpus.source_count; i++) {
         const Source *source = &search->corpus.sources[i];
-        progress_note(&options->progress, "%s: %zu genomes, %.1f Mbp", source->name, source->genomes.count,
+        progress_note(&options->run.progress, "%s: %zu genomes, %.1f Mbp", source->name, source->genomes.count,
                       (double)genomes_bases(&source->records) / 1e6);
     }
     if (search->teacher) {
         double uses = options->teacher_share * (double)options->epochs * (double)options->examples;
         size_t count = min_size(MAX_TEACHER_EXAMPLES, (size_t)(uses / USES_PER_TEACHER_EXAMPLE) + 1);
-        progress_note(&options->progress, "the teacher labels %zu stretches", count);
+        progress_note(&options->run.progress, "the teacher labels %zu stretches", count);
         search->distillation =
-            distillation_create(&search->corpus, search->teacher, count, ~(uint64_t)options->seed, search->pool);
+            distillation_create(&search->corpus, search->teacher, count, ~(uint64_t)options->seed, options->run.pool);
     }
     return 0;
 }
@@ -133,14 +128,14 @@ static int store_best(const Search *search, Error *error) {
     stage.temperature_count = VALIDATION_LENGTHS;
     ModelWriter *writer = model_writer_create("contigs");
     stage_store(&stage, writer);
-    char *path = stage_path(search->options->output, stage.number, stage.spec.k);
+    char *path = stage_path(search->options->run.output, stage.number, stage.spec.k);
     int status = model_writer_save(writer, path, error);
     if (status == 0)
-        progress_note(&search->options->progress, "wrote %s, validation F1 %.4f", path, search->best.f1);
+        progress_note(&search->options->run.progress, "wrote %s, validation F1 %.4f", path, search->best.f1);
     for (int k = MAX_K; k > stage.spec.k && status == 0; k--) {
         free(path);
-        if (access(path = stage_path(search->options->output, stage.number, k), F_OK) == 0)
-            progress_note(&search->options->progress,
+        if (access(path = stage_path(search->options->run.output, stage.number, k), F_OK) == 0)
+            progress_note(&search->options->run.progress,
                           "%s has a larger k, so it is the one that is used unless --k%d is given", path, stage.number);
     }
     free(path);
@@ -169,7 +164,7 @@ static int print_ranking(Search *search, Error *error) {
 }
 
 int mlp_search(const SearchOptions *options, Error *error) {
-    Search search = {.options = options, .pool = pool_create(options->threads), .trial_count = 1};
+    Search search = {.options = options, .trial_count = 1};
     for (int axis = 0; axis < AXES; axis++)
         search.trial_count *= options->axes[axis].count;
     search.trials = allocate(search.trial_count, sizeof *search.trials);
@@ -182,11 +177,10 @@ int mlp_search(const SearchOptions *options, Error *error) {
         status = print_ranking(&search, error);
     parameters_free(&search.best.parameters);
     free(search.trials);
-    distillation_free(search.distillation);
+    distillation_free(&search.distillation);
     stage_close(search.teacher);
     stage_close(search.start);
     stage_close(search.secondary);
     corpus_free(&search.corpus);
-    pool_free(search.pool);
     return status;
 }

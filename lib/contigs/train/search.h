@@ -14,7 +14,6 @@ enum { AXIS_K, AXIS_FIRST, AXIS_SECOND, AXIS_DROPOUT, AXIS_RATE, AXES };
 typedef struct {
     char *const *sources; /* see corpus_read */
     int source_count;
-    const char *output; /* the model's folder */
     struct {
         double values[MAX_AXIS_VALUES];
         size_t count;
@@ -23,8 +22,7 @@ typedef struct {
     double validation, unknown_weight, drift, teacher_share, ensemble_weight;
     const char *start, *teacher, *secondary; /* other models, or NULL */
     bool no_frames, stranded;
-    int threads;
-    Progress progress;
+    RunOptions run; /* the output is the model's folder */
 } SearchOptions;
 
 MUST_CHECK int mlp_search(const SearchOptions *options, Error *error);

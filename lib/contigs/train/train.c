@@ -90,14 +90,14 @@ static void fit_centres_and_scales(MlpTrainer *trainer, size_t examples, Random 
 static void initialise_parameters(MlpTrainer *trainer) {
     const Recipe *recipe = trainer->recipe;
     MlpParameters *parameters = trainer->parameters;
-    size_t examples = min_size(MAX_SAMPLE_EXAMPLES, recipe->epoch_examples);
-    Random random = random_stream(recipe->seed, SEED_SAMPLE);
+    size_t examples = min_size(MAX_SAMPLE_EXAMPLES, recipe->options->examples);
+    Random random = random_stream(recipe->options->seed, SEED_SAMPLE);
     if (recipe->start || recipe->secondary)
         inherit_idf(parameters, recipe->secondary ? recipe->secondary : recipe->start);
     else
         fit_idf(trainer, examples, &random);
     fit_centres_and_scales(trainer, examples, &random);
-    random = random_stream(recipe->seed, SEED_WEIGHTS);
+    random = random_stream(recipe->options->seed, SEED_WEIGHTS);
     parameters_randomise(parameters, &random);
     if (recipe->start)
         inherit_weights(parameters, recipe->start, *trainer->mix, examples, &random);
@@ -108,7 +108,7 @@ static Span task_rows(const MlpTrainer *trainer, size_t task) {
 }
 
 static Random task_random(const MlpTrainer *trainer, long step, size_t task, bool for_dropout) {
-    return random_stream(trainer->recipe->seed,
+    return random_stream(trainer->recipe->options->seed,
                          SEED_STEPS + 2 * ((uint64_t)step * trainer->tasks + task) + for_dropout);
 }
 
@@ -173,62 +173,61 @@ static void draw_or_update(void *context, size_t item, int worker) {
 }
 
 /* The rate rises briefly, and then falls to zero along half a cosine. Returns the mean loss. */
-static double run_epoch(MlpTrainer *trainer, Pool *pool, const Progress *progress) {
+static double run_epoch(MlpTrainer *trainer) {
     const Recipe *recipe = trainer->recipe;
-    size_t steps = pieces_of(recipe->epoch_examples, recipe->batch);
-    double warm_up = fmin(WARM_UP_STEPS, (double)(steps * recipe->epochs) / 10);
+    size_t steps = pieces_of(recipe->options->examples, recipe->options->batch);
+    double warm_up = fmin(WARM_UP_STEPS, (double)(steps * recipe->options->epochs) / 10);
     memset(trainer->losses, 0, trainer->tasks * sizeof *trainer->losses);
     for (size_t i = 0; i < steps; i++) {
-        double done = (double)trainer->step++ / (double)(steps * recipe->epochs);
+        double done = (double)trainer->step++ / (double)(steps * recipe->options->epochs);
         trainer->rate = recipe->rate * fmin(1, (double)trainer->step / warm_up) * (1 + cos(M_PI * done)) / 2;
         MlpBatch drawn = trainer->next;
         trainer->next = trainer->batch;
         trainer->batch = drawn;
-        parallel_for(pool, INPUT_SHARDS, run_first_layer, trainer);
-        parallel_for(pool, trainer->tasks, run_upper_layers, trainer);
-        parallel_for(pool, trainer->tasks + INPUT_SHARDS, draw_or_update, trainer);
-        progress_update(progress, "steps", (uint64_t)trainer->step, done);
+        parallel_for(recipe->options->run.pool, INPUT_SHARDS, run_first_layer, trainer);
+        parallel_for(recipe->options->run.pool, trainer->tasks, run_upper_layers, trainer);
+        parallel_for(recipe->options->run.pool, trainer->tasks + INPUT_SHARDS, draw_or_update, trainer);
+        progress_update(&recipe->options->run.progress, "steps", (uint64_t)trainer->step, done);
     }
     double loss = 0;
     for (size_t task = 0; task < trainer->tasks; task++)
         loss += trainer->losses[task];
-    return loss / (double)(steps * recipe->batch);
+    return loss / (double)(steps * recipe->options->batch);
 }
 
 float *recipe_stage(const Recipe *recipe, const MlpParameters *parameters, const Corpus *corpus, Stage *stage) {
     *stage = (Stage){.classes = corpus->classes};
     if (recipe->secondary) {
         stage->secondary = recipe->secondary->primary;
-        stage->ensemble_weight = recipe->ensemble_weight;
+        stage->ensemble_weight = recipe->options->ensemble_weight;
     }
     return parameters_to_stage(parameters, stage);
 }
 
 /* Validation runs the network as it will be stored. */
-static double validate(const MlpTrainer *trainer, Validation *validation, Pool *pool) {
+static double validate(const MlpTrainer *trainer, Validation *validation) {
     Stage stage;
     float *first_layer = recipe_stage(trainer->recipe, trainer->parameters, trainer->mix->corpus, &stage);
-    double f1 = validation_run(validation, &stage, pool);
+    double f1 = validation_run(validation, &stage, trainer->recipe->options->run.pool);
     free(first_layer);
     return f1;
 }
 
 /* Leaves the best epoch's weights in the parameters. */
-static int run_epochs(MlpTrainer *trainer, Validation *validation, const Progress *progress, Pool *pool,
-                      Trained *trained, Error *error) {
+static int run_epochs(MlpTrainer *trainer, Validation *validation, Trained *trained, Error *error) {
     MlpParameters *parameters = trainer->parameters;
     size_t bytes = parameters->weights.count * sizeof(float);
     float *best = allocate(bytes, 1);
     int status = 0;
-    for (size_t epoch = 1; epoch <= trainer->recipe->epochs; epoch++) {
-        double loss = run_epoch(trainer, pool, progress);
+    for (size_t epoch = 1; epoch <= (size_t)trainer->recipe->options->epochs; epoch++) {
+        double loss = run_epoch(trainer);
         if (!isfinite(loss)) {
             status = error_set(error, "the training diverged; lower --rate");
             break;
         }
-        double f1 = validate(trainer, validation, pool);
-        progress_note(progress, "epoch %zu of %zu: loss %.4f, validation F1 %.4f", epoch, trainer->recipe->epochs, loss,
-                      f1);
+        double f1 = validate(trainer, validation);
+        progress_note(&trainer->recipe->options->run.progress, "epoch %zu of %ld: loss %.4f, validation F1 %.4f", epoch,
+                      trainer->recipe->options->epochs, loss, f1);
         if (f1 >= trained->f1) {
             trained->f1 = f1;
             trained->epoch = epoch;
@@ -240,19 +239,18 @@ static int run_epochs(MlpTrainer *trainer, Validation *validation, const Progres
     return status;
 }
 
-int mlp_train(const Recipe *recipe, const ExampleMix *mix, const Progress *progress, Pool *pool, Trained *trained,
-              Error *error) {
+int mlp_train(const Recipe *recipe, const ExampleMix *mix, Trained *trained, Error *error) {
     *trained = (Trained){
         .parameters = parameters_create(&recipe->spec, recipe->units[0], recipe->units[1], mix->corpus->classes.count)};
     MlpParameters *parameters = &trained->parameters;
     size_t weights = parameters->weights.count;
-    size_t tasks = pieces_of(recipe->batch, ROWS_PER_TASK);
+    size_t tasks = pieces_of(recipe->options->batch, ROWS_PER_TASK);
     MlpTrainer trainer = {.recipe = recipe,
                           .mix = mix,
                           .parameters = parameters,
                           .counter = counter_create(&recipe->spec),
-                          .batch = mlp_batch_create(&parameters->weights, recipe->batch),
-                          .next = mlp_batch_create(&parameters->weights, recipe->batch),
+                          .batch = mlp_batch_create(&parameters->weights, recipe->options->batch),
+                          .next = mlp_batch_create(&parameters->weights, recipe->options->batch),
                           .counts = allocate(tasks * parameters->columns, sizeof(uint16_t)),
                           .losses = allocate(tasks, sizeof(double)),
                           .tasks = tasks,
@@ -260,14 +258,14 @@ int mlp_train(const Recipe *recipe, const ExampleMix *mix, const Progress *progr
                           .mean = allocate_large(weights, sizeof(float)),
                           .variance = allocate_large(weights, sizeof(float))};
     Validation validation = validation_create(mix->corpus, mix->shortest, mix->longest,
-                                              min_size(MAX_VALIDATION_EXAMPLES, recipe->epoch_examples / 4),
-                                              recipe->seed + SEED_VALIDATION);
+                                              min_size(MAX_VALIDATION_EXAMPLES, recipe->options->examples / 4),
+                                              recipe->options->seed + SEED_VALIDATION);
     initialise_parameters(&trainer);
-    parallel_for(pool, tasks, draw_rows, &trainer);
-    int status = run_epochs(&trainer, &validation, progress, pool, trained, error);
+    parallel_for(recipe->options->run.pool, tasks, draw_rows, &trainer);
+    int status = run_epochs(&trainer, &validation, trained, error);
     if (status == 0) {
         parameters_round(parameters);
-        trained->f1 = validate(&trainer, &validation, pool);
+        trained->f1 = validate(&trainer, &validation);
         validation_temperatures(&validation, trained->temperatures);
     }
     validation_free(&validation);

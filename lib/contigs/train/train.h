@@ -2,20 +2,18 @@
 #ifndef DIADEM_MLP_TRAIN_H
 #define DIADEM_MLP_TRAIN_H
 
-#include "lib/base/progress.h"
 #include "lib/contigs/train/examples.h"
 #include "lib/contigs/train/parameters.h"
+#include "lib/contigs/train/search.h"
 #include "lib/contigs/train/validation.h"
 
 typedef struct {
+    const SearchOptions *options;
     FeatureSpec spec;
     size_t units[2];
     double dropout, rate;
-    size_t epochs, epoch_examples, batch;
-    uint64_t seed;
     const Stage *start;     /* or NULL; see inherit.h */
     const Stage *secondary; /* or NULL; its features must be these, with or without the frames */
-    double ensemble_weight;
 } Recipe;
 
 typedef struct {
@@ -28,7 +26,6 @@ typedef struct {
 /* The stage, without temperatures, that parameters and the recipe's secondary network make; see parameters_to_stage. */
 float *recipe_stage(const Recipe *recipe, const MlpParameters *parameters, const Corpus *corpus, Stage *stage);
 
-MUST_CHECK int mlp_train(const Recipe *recipe, const ExampleMix *mix, const Progress *progress, Pool *pool,
-                         Trained *trained, Error *error);
+MUST_CHECK int mlp_train(const Recipe *recipe, const ExampleMix *mix, Trained *trained, Error *error);
 
 #endif

@@ -1,13 +1,12 @@
-/* From a reference to the file of a trained network. */
-#ifndef DIADEM_READNET_BUILD_H
-#define DIADEM_READNET_BUILD_H
+/* The DeepMicrobes engine: from genomes to the file of a trained network, and from reads to calls. */
+#ifndef DIADEM_READNET_READNET_H
+#define DIADEM_READNET_READNET_H
 
-#include "lib/base/progress.h"
 #include "lib/readnet/plan.h"
-#include "lib/taxa/lineage.h"
+#include "lib/taxa/classify.h"
 
 typedef struct {
-    const char *reference, *output;
+    const char *reference;
     Rank rank; /* RANK_ROOT for the labels as they are */
     PlanOptions plan;
     const char *checkpoint; /* NULL for a file beside the output */
@@ -15,10 +14,11 @@ typedef struct {
     size_t max_memory; /* 0 for what is available */
     bool float_embedding;
     bool dry_run; /* only note the plan and its memory */
-    int threads;
-    Progress progress;
+    RunOptions run;
 } NetworkBuildOptions;
 
 MUST_CHECK int network_build(const NetworkBuildOptions *options, Error *error);
+
+MUST_CHECK int network_classify(const ReadOptions *options, RankCounts *counts, Error *error);
 
 #endif
