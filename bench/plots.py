@@ -33,7 +33,7 @@ def plot_contig_errors(axes: Any) -> None:
 def plot_read_calls(axes: Any) -> None:
     rows = table("docs/reads.md", "relatives given a species")
     groups = {"known species:\nright species": 0, "unseen species:\nright genus": 1, "foreign genera:\nfalse call": 3}
-    for shift, name, row, colour in [(-0.2, "Diadem", "seeds and network", OURS), (0.2, "Kraken2", "Kraken2", PEER)]:
+    for shift, name, row, colour in [(-0.2, "Diadem", "Diadem", OURS), (0.2, "Kraken2", "Kraken2", PEER)]:
         values = [rows[row][column][0] for column in groups.values()]
         axes.bar_label(axes.bar([i + shift for i in range(3)], values, 0.4, color=colour, label=name), fmt="%.1f")
     axes.set(title="Reads", ylabel="% of pairs", xticks=range(3), xticklabels=list(groups))

@@ -37,7 +37,7 @@ load reads
     (($(called added.tsv delta 'Delta one') == 100 && $(called added.tsv gamma2 'Gamma two') >= 99))
     diadem train -q -o all.model "$WORLD/all.tsv"
     (($(diff <(classify all.model | cut -f 1,2) <(cut -f 1,2 added.tsv) | grep -c '^>') <= 14))
-    diadem lstmattn predict -q --model added.model "$WORLD/reads_1.fq" > network.tsv
+    fails_with 1 "has no network" diadem lstmattn predict --model added.model "$WORLD/reads_1.fq"
 }
 
 @test "add takes a host alone, and far more than the model held" {
