@@ -8,20 +8,18 @@ VENV := $(DEPS)/venv
 DATA ?= ../shared/data
 CFLAGS ?= -O3 -g
 
-# Of Debian's OpenBLAS builds, the OpenMP one is safe to call from several threads and starts none of its own.
 # These are looked up late, so that `make deps all` sees what it has just installed.
-BLAS_FOLDER = $(shell ls -d /usr/lib/$$($(CC) -print-multiarch)/openblas-openmp 2>/dev/null)
-PKG_CONFIG = PKG_CONFIG_PATH="$$PKG_CONFIG_PATH:$(BLAS_FOLDER)/pkgconfig" pkg-config
-LIBRARIES := htslib libisal openblas jansson
-LIBRARY_CFLAGS = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(LIBRARIES)))
-LIBRARY_LIBS = $(shell $(PKG_CONFIG) --libs $(LIBRARIES)) $(BLAS_FOLDER:%=-Wl,-rpath,%) -ldnnl -lgomp -lm
+# OpenBLAS is not linked: lib/math/gemm.c loads it when it is needed.
+LIBRARIES := htslib libisal jansson
+LIBRARY_CFLAGS = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES) openblas))
+LIBRARY_LIBS = $(shell pkg-config --libs $(LIBRARIES)) -ldnnl -lgomp -ldl -lm
 
 # Float operations are neither fused nor reordered, so that every instruction set gives the same bits.
 LANGUAGE = -std=c11 -D_GNU_SOURCE -DDIADEM_VERSION='"$(VERSION)"' -I. $(LIBRARY_CFLAGS) -pthread \
 	-ffp-contract=off -fno-math-errno -fno-trapping-math -Wall -Wextra -Wshadow
 
 MAINS := $(wildcard tools/*/main.c)
-SOURCES := $(filter-out $(MAINS),$(wildcard lib/*/*.c tools/*/*.c))
+SOURCES := $(filter-out $(MAINS),$(wildcard lib/*/*.c lib/*/*/*.c tools/*/*.c))
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
 PROGRAMS := $(BIN)/diadem $(filter-out %-diadem,$(MAINS:tools/%/main.c=$(BIN)/diadem-%))
 ARCHIVE := $(BUILD)/libdiadem.a
@@ -56,9 +54,9 @@ clean:
 	rm -rf $(BUILD) $(BIN)
 
 include $(sort $(wildcard mk/*.mk))
--include $(wildcard $(BUILD)/*/*/*.d)
+-include $(wildcard $(BUILD)/*/*/*.d $(BUILD)/*/*/*/*.d)
 
 # `make deps demo` must install before it compiles, even under -j.
-ifneq ($(filter deps,$(MAKECMDGOALS)),)
+ifneq ($(filter deps deps-%,$(MAKECMDGOALS)),)
 .NOTPARALLEL:
 endif

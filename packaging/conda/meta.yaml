@@ -9,7 +9,7 @@ source:
 build:
   number: 0
   skip: true  # [not linux]
-  script: make -j "$CPU_COUNT" install PREFIX="$PREFIX" CFLAGS="$CFLAGS -O3" BLAS_FOLDER=
+  script: make -j "$CPU_COUNT" install PREFIX="$PREFIX" CFLAGS="$CFLAGS -O3"
 
 requirements:
   build:
@@ -24,10 +24,10 @@ requirements:
     - jansson
     - libgomp
     - onednn
-    - libopenblas * *openmp*
     - openblas
     - zlib
   run:
+    - libopenblas  # loaded at run time, so no tool finds it in the programs
     - python >=3.9
 
 test:
