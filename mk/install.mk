@@ -1,5 +1,5 @@
 # Installing and packaging. Programs find PREFIX/share/diadem from their own place, so an install can be moved.
-.PHONY: install uninstall dist deb reference deps-packages test-packages
+.PHONY: install uninstall dist deb portable reference deps-packages test-packages
 
 PREFIX ?= /usr/local
 TARGET = $(DESTDIR)$(PREFIX)
@@ -36,6 +36,15 @@ reference: all
 	$(DESCRIBE) markdown >$(BUILD)/commands.md
 	mv $(BUILD)/commands.md docs/commands.md
 
+# An install with every library that it loads, glibc included.
+PORTABLE = $(RELEASE)-linux-$(shell uname -m)
+portable: all
+	rm -rf $(BUILD)/portable
+	$(MAKE) install DESTDIR= PREFIX=$(BUILD)/portable/$(PORTABLE)
+	packaging/portable.sh $(BUILD)/portable/$(PORTABLE) "$$($(CC) -print-file-name=libopenblas.so.0)"
+	tar -czf $(BUILD)/$(PORTABLE).tar.gz --owner=0 --group=0 -C $(BUILD)/portable $(PORTABLE)
+	rm -rf $(BUILD)/portable
+
 # Both hold the last commit, not the working files.
 dist:
 	mkdir -p $(BUILD)
@@ -49,7 +58,7 @@ deb: dist
 		env -u MAKEFLAGS -u BUILD -u BIN dpkg-buildpackage -b -uc
 	rm -rf $(BUILD)/deb/$(RELEASE)
 
-deps-packages: deps
+deps-packages: deps-test
 	$(call apt_install,deps/packages-apt.txt)
 
 test-packages:
