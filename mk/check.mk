@@ -7,6 +7,7 @@ TEST_ENV = PATH="$(abspath $(BIN)):$(abspath $(VENV))/bin:$$PATH" DIADEM_BUILD="
 	DIADEM_DEPS="$(abspath $(DEPS))"
 
 test: all $(UNIT_TESTS)
+	@test -d $(VENV) || { echo 'The test tools are not installed: run `make deps test`.' >&2; exit 1; }
 	$(TEST_ENV) tests/run $(TESTS)
 
 test-peers: all

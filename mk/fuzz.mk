@@ -7,7 +7,7 @@ FUZZ_SECONDS ?= 600
 FUZZ_BUILD := $(BUILD)/fuzz
 FUZZ_WRAPPED := fatal
 
-deps-fuzz: deps
+deps-fuzz: deps-test
 	$(call apt_install,deps/fuzz-apt.txt)
 
 $(BUILD)/tests/fuzz/model: FUZZ_WRAPPED += model_tensor model_tensor_unverified

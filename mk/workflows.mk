@@ -1,17 +1,16 @@
-# The engines that the workflows' tests need besides Debian's Snakemake 7, and the run on Slurm.
+# The engines that the workflows' tests need besides the system's Snakemake, and the run on Slurm.
 .PHONY: deps-engines deps-slurm test-slurm
 
-# `make deps` ends with this, once it has installed Maven.
+# `make deps-test` ends with this, once it has installed Maven.
 deps-engines:
 	rm -rf $(DEPS)/nextflow
 	command -v nextflow || { \
 		mvn -q -B -f deps/nextflow/pom.xml dependency:copy-dependencies -DincludeScope=runtime \
 			-DoutputDirectory="$(abspath $(DEPS))/nextflow/lib" && \
 		install -D deps/nextflow/nextflow.sh $(DEPS)/nextflow/bin/nextflow; }
-	/usr/bin/python3 -m venv $(DEPS)/snakemake9
-	$(DEPS)/snakemake9/bin/pip install -q -r deps/snakemake9.txt
+	$(call venv_install,$(DEPS)/snakemake9,deps/snakemake9.txt)
 
-deps-slurm: deps
+deps-slurm: deps-test
 	$(call apt_install,deps/slurm-apt.txt)
 
 test-slurm: all
