@@ -65,6 +65,39 @@ runs_under_caps() {
     MALLOC_ARENA_MAX=1 capped 380 diadem contigs --exact -t 4 "$EXAMPLE" | cmp - expected
 }
 
+@test "float products need no more on a machine with many CPUs, whatever the environment asks of OpenBLAS" {
+    diadem contigs --exact -t 1 "$EXAMPLE" >expected
+    capped 380 env LD_PRELOAD="$(preload many_cpus)" OPENBLAS_NUM_THREADS=64 OMP_NUM_THREADS=64 \
+        diadem contigs --exact -t 1 "$EXAMPLE" | cmp - expected
+}
+
+# Unlike the address space, this limit is not looked at beforehand, so OpenBLAS does start retrying.
+@test "a run ends when OpenBLAS cannot get its buffer, and leaves nothing" {
+    fails_with 1 "out of memory" prlimit --data=$((100 << 20)) --cpu=3 --core=0 \
+        diadem contigs --exact -t 2 -o calls.tsv "$EXAMPLE"
+    nothing_written calls.tsv
+}
+
+# sweeps_caps LIBRARY: on eight threads, from too little to plenty. CAP_STEP=N tries every Nth MB.
+sweeps_caps() {
+    attempt
+    cp "$result" expected
+    for megabytes in $(seq 100 "${CAP_STEP:-61}" 1200) 4000; do
+        old_result
+        status=0
+        output=$(timeout 120 prlimit --as=$((megabytes << 20)) --cpu=10 --core=0 \
+            env LD_PRELOAD="$1" diadem "${words[@]}" -t 8 -q 2>&1) || status=$?
+        failed_or_finished || { output+=" (in $megabytes MB)" && return 1; }
+    done
+    [[ $status -eq 0 ]]
+}
+
+@test "threads that share float products finish or fail at every cap, and never hang" {
+    gzip -dc "$EXAMPLE" >contigs.whole.fa
+    for_each "$(grep -E ' (mlp|lstmattn) train ' <<<"$TOOLS")
+out/r contigs --exact -o out/r contigs.whole.fa" sweeps_caps "$(preload many_cpus)"
+}
+
 @test "a header may have 1 MB; a longer one, and a line without end, are refused" {
     { printf '>' && head -c 1048576 <(endless x) && printf '\nACGT\n'; } >longest.fa
     [[ $(capped 300 diadem contigs -t 1 longest.fa | wc -c) -gt 1048576 ]]
