@@ -54,6 +54,36 @@ completions() {
     [[ $(find prefix -type f) == prefix/share/diadem/models/tiara/mine ]]
 }
 
+@test "the portable tarball gives the same results from any folder, and loads no library of the system's" {
+    local home="$PWD/a b:c" reads=$EXAMPLES/reads program library
+    in_checkout portable
+    mkdir "$home"
+    tar -xf "$DIADEM_BUILD/diadem-$(diadem --version | cut -d' ' -f2)-linux-$(uname -m).tar.gz" -C "$home" --strip-components 1
+    ln -s "$home/bin/diadem" linked
+    for program in diadem ./linked; do
+        $program train -q -o reads.model "$reads/reference.tsv"
+        $program reads -q --model reads.model "$reads"/samples/case1_R?.fq.gz >calls.tsv
+        $program abundance profile -q --model reads.model calls.tsv >"${program#./}.tsv"
+        $program contigs -q "$EXAMPLES/contigs/contigs.fa.gz" >>"${program#./}.tsv"
+    done
+    cmp diadem.tsv linked.tsv
+
+    # The launcher's shell comes first in the log.
+    LD_DEBUG=libs ./linked contigs -q --exact -o exact.tsv "$EXAMPLES/contigs/contigs.fa.gz" 2>&1 |
+        sed -n '/calling init: .*diadem-loader/,$s/.*calling init: //p' >loaded
+    grep -q libopenblas loaded
+    run -1 grep -vF "$home/" loaded
+    for library in libc6 libhts3 libopenblas0 libdnnl; do
+        compgen -G "$home/share/doc/diadem/libraries/$library*.copyright"
+    done
+
+    mkdir children
+    printf '#!/bin/sh\nenv\n' | install /dev/stdin children/python3
+    PATH=$PWD/children:$PATH env -u LD_LIBRARY_PATH ./linked import tiara >inherited
+    grep -q ^PATH= inherited
+    run -1 grep ^LD_LIBRARY_PATH= inherited
+}
+
 @test "the packages and the Nextflow workflow carry the programs' version" {
     local version
     version=$(diadem --version | cut -d' ' -f2)
