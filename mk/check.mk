@@ -6,8 +6,11 @@ PEER_TESTS ?= $(wildcard tests/peers/*.bats)
 TEST_ENV = PATH="$(abspath $(BIN)):$(abspath $(VENV))/bin:$$PATH" DIADEM_BUILD="$(abspath $(BUILD))" \
 	DIADEM_DEPS="$(abspath $(DEPS))"
 
-test: all $(UNIT_TESTS)
-	@test -d $(VENV) || { echo 'The test tools are not installed: run `make deps test`.' >&2; exit 1; }
+.PHONY: have-test-tools
+have-test-tools:
+	@command -v bats >/dev/null || { echo 'The test tools are not installed: run "make deps test".' >&2; exit 1; }
+
+test: have-test-tools all $(UNIT_TESTS)
 	$(TEST_ENV) tests/run $(TESTS)
 
 test-peers: all
