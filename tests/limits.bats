@@ -65,6 +65,12 @@ runs_under_caps() {
     MALLOC_ARENA_MAX=1 capped 380 diadem contigs --exact -t 4 "$EXAMPLE" | cmp - expected
 }
 
+@test "threads take turns at float products if there is room for only one" {
+    for _ in {1..40}; do cat "$EXAMPLE"; done >many.fa.gz
+    diadem contigs --exact -t 1 many.fa.gz >expected
+    MALLOC_ARENA_MAX=1 capped 340 diadem contigs --exact -t 4 many.fa.gz | cmp - expected
+}
+
 @test "float products need no more on a machine with many CPUs, whatever the environment asks of OpenBLAS" {
     diadem contigs --exact -t 1 "$EXAMPLE" >expected
     capped 380 env LD_PRELOAD="$(preload many_cpus)" OPENBLAS_NUM_THREADS=64 OMP_NUM_THREADS=64 \
