@@ -58,22 +58,30 @@ runs_under_caps() {
     for_each "$TOOLS" runs_under_caps
 }
 
-@test "float products need the address space of one thread, and without it fail at once" {
-    diadem contigs --exact -t 1 "$EXAMPLE" >expected
+# least_cap FASTA: the MB in which one thread makes ./expected with float products. It depends on OpenBLAS's build.
+least_cap() {
+    local megabytes
+    for megabytes in {220..420..20}; do
+        capped "$megabytes" diadem contigs -q --exact -t 1 "$1" >expected && echo "$megabytes" && return
+    done
+    return 1
+}
+
+@test "a program starts without room for OpenBLAS, and float products then fail at once" {
     capped 100 diadem --version
+    fails_with 1 "out of memory" capped 150 diadem contigs --exact -t 1 "$EXAMPLE"
     fails_with 1 "out of memory" capped 200 diadem contigs --exact -t 1 "$EXAMPLE"
-    MALLOC_ARENA_MAX=1 capped 380 diadem contigs --exact -t 4 "$EXAMPLE" | cmp - expected
 }
 
 @test "threads take turns at float products if there is room for only one" {
     for _ in {1..40}; do cat "$EXAMPLE"; done >many.fa.gz
-    diadem contigs --exact -t 1 many.fa.gz >expected
-    MALLOC_ARENA_MAX=1 capped 340 diadem contigs --exact -t 4 many.fa.gz | cmp - expected
+    least=$(least_cap many.fa.gz)
+    MALLOC_ARENA_MAX=1 capped $((least + 100)) diadem contigs --exact -t 4 many.fa.gz | cmp - expected
 }
 
 @test "float products need no more on a machine with many CPUs, whatever the environment asks of OpenBLAS" {
-    diadem contigs --exact -t 1 "$EXAMPLE" >expected
-    capped 380 env LD_PRELOAD="$(preload many_cpus)" OPENBLAS_NUM_THREADS=64 OMP_NUM_THREADS=64 \
+    least=$(least_cap "$EXAMPLE")
+    capped $((least + 20)) env LD_PRELOAD="$(preload many_cpus)" OPENBLAS_NUM_THREADS=64 OMP_NUM_THREADS=64 \
         diadem contigs --exact -t 1 "$EXAMPLE" | cmp - expected
 }
 

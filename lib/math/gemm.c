@@ -50,12 +50,10 @@ static void stop_if_retrying(int number) {
 }
 
 static void load_openblas(void) {
-    size_t callers = SEM_VALUE_MAX;
-    if (is_limited(RLIMIT_AS) || is_limited(RLIMIT_DATA)) {
-        size_t buffers = memory_available() / BUFFER_BYTES;
-        if (buffers == 0)
+    bool limited = is_limited(RLIMIT_AS) || is_limited(RLIMIT_DATA);
+    if (limited) {
+        if (memory_available() < BUFFER_BYTES)
             fatal("out of memory");
-        callers = max_size(buffers / 2, 1); /* the other half is left for data */
         struct timeval period = {.tv_usec = WATCH_MICROSECONDS};
         sigaction(SIGPROF, &(struct sigaction){.sa_handler = stop_if_retrying, .sa_flags = SA_RESTART}, NULL);
         setitimer(ITIMER_PROF, &(struct itimerval){period, period}, NULL);
@@ -67,6 +65,8 @@ static void load_openblas(void) {
     int (*threading)(void) = dlsym(library, "openblas_get_parallel");
     if (!sgemm || !threading)
         fatal("cannot load OpenBLAS: it lacks the CBLAS interface");
+    /* Under a limit, half of the room is left for data. */
+    size_t callers = limited ? max_size(memory_available() / 2 / BUFFER_BYTES, 1) : SEM_VALUE_MAX;
     /* A build without threads has no locks either, and computes garbage when two threads call it. */
     sem_init(&turns, 0, threading() == OPENBLAS_SEQUENTIAL ? 1 : (unsigned)callers);
 }
