@@ -27,6 +27,7 @@ deps-test: deps-install
 	$(call venv_install,$(DEPS)/taxpasta,deps/taxpasta.txt)
 	$(DEPS)/taxpasta/bin/pip install -q --no-deps taxpasta==0.7.0
 	ln -sf ../../taxpasta/bin/taxpasta $(VENV)/bin/
+	install deps/lefse_run.sh $(VENV)/bin/lefse_run.py
 	$(MAKE) deps-engines
 
 deps-lint: deps-test
