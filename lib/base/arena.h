@@ -1,7 +1,7 @@
 /* Many arrays in one allocation. Lay them out once in a zeroed Arena to learn the size, then again after
  * arena_open(): so the memory that is stated before training is the memory that is taken. */
-#ifndef DIADEM_LSTMATTN_ARENA_H
-#define DIADEM_LSTMATTN_ARENA_H
+#ifndef DIADEM_BASE_ARENA_H
+#define DIADEM_BASE_ARENA_H
 
 #include "lib/base/memory.h"
 

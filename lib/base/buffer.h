@@ -1,6 +1,6 @@
 /* A growing run of bytes. A zeroed Buffer is empty; set length to 0 to use it again. Not NUL-terminated. */
-#ifndef DIADEM_BUFFER_H
-#define DIADEM_BUFFER_H
+#ifndef DIADEM_BASE_BUFFER_H
+#define DIADEM_BASE_BUFFER_H
 
 #include <stdint.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* Errors that users can cause. A function that can fail takes an Error last, and returns -1 or NULL after filling it.
  */
-#ifndef DIADEM_ERROR_H
-#define DIADEM_ERROR_H
+#ifndef DIADEM_BASE_ERROR_H
+#define DIADEM_BASE_ERROR_H
 
 #define MUST_CHECK __attribute__((warn_unused_result))
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))

@@ -1,6 +1,6 @@
 /* Allocation that never returns NULL: a failure ends the process through fatal(). Release everything with free(). */
-#ifndef DIADEM_MEMORY_H
-#define DIADEM_MEMORY_H
+#ifndef DIADEM_BASE_MEMORY_H
+#define DIADEM_BASE_MEMORY_H
 
 #include <stddef.h>
 

@@ -1,6 +1,6 @@
 /* A set of names, numbered from 0 in the order in which they were first added. A zeroed Names is empty. */
-#ifndef DIADEM_NAMES_H
-#define DIADEM_NAMES_H
+#ifndef DIADEM_BASE_NAMES_H
+#define DIADEM_BASE_NAMES_H
 
 #include <stdbool.h>
 #include <stddef.h>

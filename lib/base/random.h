@@ -1,6 +1,6 @@
 /* Seeded random numbers (SplitMix64), the same on every machine. */
-#ifndef DIADEM_RANDOM_H
-#define DIADEM_RANDOM_H
+#ifndef DIADEM_BASE_RANDOM_H
+#define DIADEM_BASE_RANDOM_H
 
 #include <math.h>
 #include <stdint.h>

@@ -1,7 +1,7 @@
 /* Worker threads, on htslib's pool. Callbacks get a worker number below the pool's size that no other running callback
  * has, to pick their scratch memory with. Results must not depend on it. */
-#ifndef DIADEM_THREADS_H
-#define DIADEM_THREADS_H
+#ifndef DIADEM_BASE_THREADS_H
+#define DIADEM_BASE_THREADS_H
 
 #include <stddef.h>
 

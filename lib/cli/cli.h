@@ -1,7 +1,7 @@
 /* The command line of every tool: options, help, messages and exit status. This is the only part of lib/ that exits
  * on a user's mistake, and only before any work has begun. */
-#ifndef DIADEM_CLI_H
-#define DIADEM_CLI_H
+#ifndef DIADEM_CLI_CLI_H
+#define DIADEM_CLI_CLI_H
 
 #include <stdbool.h>
 #include <stddef.h>

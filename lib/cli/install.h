@@ -1,6 +1,6 @@
 /* Finds the files that come with the programs, in a checkout and in an install alike, relative to the running one. */
-#ifndef DIADEM_INSTALL_H
-#define DIADEM_INSTALL_H
+#ifndef DIADEM_CLI_INSTALL_H
+#define DIADEM_CLI_INSTALL_H
 
 /* Each returns a path for the caller to free; the file need not exist. */
 

@@ -1,6 +1,6 @@
 /* Reads contigs in batches that are sized for a pipeline. */
-#ifndef DIADEM_CONTIG_BATCH_H
-#define DIADEM_CONTIG_BATCH_H
+#ifndef DIADEM_CONTIGS_BATCH_H
+#define DIADEM_CONTIGS_BATCH_H
 
 #include "lib/base/progress.h"
 #include "lib/contigs/features.h"

@@ -1,6 +1,6 @@
 /* Gathers contig calls into one length-weighted call for each bin. */
-#ifndef DIADEM_BINS_H
-#define DIADEM_BINS_H
+#ifndef DIADEM_CONTIGS_BINS_H
+#define DIADEM_CONTIGS_BINS_H
 
 #include "lib/contigs/classes.h"
 #include "lib/io/folder.h"

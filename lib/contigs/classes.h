@@ -1,6 +1,6 @@
 /* The classes of contigs, the rule that turns probabilities into a call, and the row of a call. */
-#ifndef DIADEM_CLASSES_H
-#define DIADEM_CLASSES_H
+#ifndef DIADEM_CONTIGS_CLASSES_H
+#define DIADEM_CONTIGS_CLASSES_H
 
 #include <stdbool.h>
 

@@ -1,6 +1,6 @@
 /* Both stages of a contig model in one pass over the input: what `diadem contigs` and `diadem-tiara` run. */
-#ifndef DIADEM_TWO_STAGES_H
-#define DIADEM_TWO_STAGES_H
+#ifndef DIADEM_CONTIGS_CLASSIFY_H
+#define DIADEM_CONTIGS_CLASSIFY_H
 
 #include "lib/contigs/batch.h"
 #include "lib/contigs/classes.h"

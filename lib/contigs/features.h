@@ -1,6 +1,6 @@
 /* What a contig network sees: a contig is cut into fragments, and each fragment becomes a row of counts. */
-#ifndef DIADEM_FEATURES_H
-#define DIADEM_FEATURES_H
+#ifndef DIADEM_CONTIGS_FEATURES_H
+#define DIADEM_CONTIGS_FEATURES_H
 
 #include <stdbool.h>
 #include <stddef.h>

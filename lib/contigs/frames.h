@@ -1,8 +1,8 @@
 /* Counts that describe a fragment's reading frames: how much of it codes, and with which codons and amino acids. They
  * tell the domains apart in a few hundred bases, where k-mers alone cannot. Both strands give the same counts.
  * Stored models depend on every detail here. */
-#ifndef DIADEM_FRAMES_H
-#define DIADEM_FRAMES_H
+#ifndef DIADEM_CONTIGS_FRAMES_H
+#define DIADEM_CONTIGS_FRAMES_H
 
 #include "lib/contigs/features.h"
 

@@ -1,6 +1,6 @@
 /* Contigs to a feature stream, and a stream to text. */
-#ifndef DIADEM_KMERIZE_H
-#define DIADEM_KMERIZE_H
+#ifndef DIADEM_CONTIGS_KMERIZE_H
+#define DIADEM_CONTIGS_KMERIZE_H
 
 #include "lib/contigs/batch.h"
 #include "lib/contigs/stream.h"

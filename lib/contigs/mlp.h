@@ -1,6 +1,6 @@
 /* The three layers of one network, run on a block of fragments. */
-#ifndef DIADEM_TOWER_H
-#define DIADEM_TOWER_H
+#ifndef DIADEM_CONTIGS_MLP_H
+#define DIADEM_CONTIGS_MLP_H
 
 #include "lib/contigs/stage.h"
 

@@ -1,7 +1,7 @@
 /* One stage's probabilities for whole contigs: each fragment is counted, weighted and run through the network, and
  * the results are averaged. */
-#ifndef DIADEM_PREDICT_H
-#define DIADEM_PREDICT_H
+#ifndef DIADEM_CONTIGS_PREDICT_H
+#define DIADEM_CONTIGS_PREDICT_H
 
 #include "lib/base/threads.h"
 #include "lib/contigs/mlp.h"

@@ -1,6 +1,6 @@
 /* Writes contigs by their calls. Headers and bases are kept as they are; the bases go on one line. */
-#ifndef DIADEM_SPLIT_CONTIGS_H
-#define DIADEM_SPLIT_CONTIGS_H
+#ifndef DIADEM_CONTIGS_SPLIT_H
+#define DIADEM_CONTIGS_SPLIT_H
 
 #include "lib/contigs/classes.h"
 #include "lib/io/output.h"

@@ -1,7 +1,7 @@
 /* One stage of a contig model: its features, idf and network. A model is a folder with a file for each stage and
  * k, named stage<S>.k<K>.safetensors. */
-#ifndef DIADEM_STAGE_H
-#define DIADEM_STAGE_H
+#ifndef DIADEM_CONTIGS_STAGE_H
+#define DIADEM_CONTIGS_STAGE_H
 
 #include "lib/base/names.h"
 #include "lib/contigs/stream.h"

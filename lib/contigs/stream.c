@@ -13,8 +13,7 @@
 enum { STREAM_VERSION = 1, READ_STEP_BYTES = 4 << 20 };
 enum { CANONICAL = 1, FRAMES = 2, COVERS_ENDS = 4, WEIGHTED = 8 };
 
-static const char MAGIC[8] = "\x89"
-                             "DIADEM\n";
+static const char MAGIC[8] = {'\x89', 'D', 'I', 'A', 'D', 'E', 'M', '\n'};
 
 /* The structures of the format. None has padding. */
 typedef struct {

@@ -1,6 +1,6 @@
 /* The binary feature stream that joins kmerize, tfidf and mlp. docs/formats.md has the layout. */
-#ifndef DIADEM_STREAM_H
-#define DIADEM_STREAM_H
+#ifndef DIADEM_CONTIGS_STREAM_H
+#define DIADEM_CONTIGS_STREAM_H
 
 #include "lib/contigs/features.h"
 #include "lib/io/output.h"

@@ -1,6 +1,6 @@
 /* The contigs and bases of each class in tables of contig calls. */
-#ifndef DIADEM_ABUNDANCE_CONTIG_SUMMARY_H
-#define DIADEM_ABUNDANCE_CONTIG_SUMMARY_H
+#ifndef DIADEM_CONTIGS_SUMMARY_H
+#define DIADEM_CONTIGS_SUMMARY_H
 
 #include "lib/contigs/classes.h"
 

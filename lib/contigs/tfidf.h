@@ -1,6 +1,6 @@
 /* The weighting of counts: each column by its inverse document frequency, each fragment to unit Euclidean length. */
-#ifndef DIADEM_TFIDF_H
-#define DIADEM_TFIDF_H
+#ifndef DIADEM_CONTIGS_TFIDF_H
+#define DIADEM_CONTIGS_TFIDF_H
 
 #include "lib/contigs/stream.h"
 

@@ -1,6 +1,6 @@
 /* Tiara's table, log and class files, under its names and in its row order. */
-#ifndef DIADEM_TIARA_FILES_H
-#define DIADEM_TIARA_FILES_H
+#ifndef DIADEM_CONTIGS_TIARA_FILES_H
+#define DIADEM_CONTIGS_TIARA_FILES_H
 
 #include "lib/contigs/classify.h"
 

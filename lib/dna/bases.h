@@ -1,7 +1,7 @@
 /* The one encoding of bases. Bits 1 and 2 of the ASCII letter, in either case and with U for T, tell the four apart:
  * "strong" is set for C and G, "keto" for G and T. A complement therefore flips keto and leaves strong. */
-#ifndef DIADEM_SEEDS_BASES_H
-#define DIADEM_SEEDS_BASES_H
+#ifndef DIADEM_DNA_BASES_H
+#define DIADEM_DNA_BASES_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,8 +1,8 @@
 /* What becomes of bases between a reference genome and a read: strand, evolution and sequencing errors.
  * The functions work in place on upper-case A, C, G and T. Only substitutions are made: on Illumina machines
  * insertions and deletions are far rarer. */
-#ifndef DIADEM_MUTATE_H
-#define DIADEM_MUTATE_H
+#ifndef DIADEM_DNA_MUTATE_H
+#define DIADEM_DNA_MUTATE_H
 
 #include <stddef.h>
 

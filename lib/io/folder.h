@@ -1,6 +1,6 @@
 /* Folders that hold a FASTA file for each genome, bin or class. */
-#ifndef DIADEM_FOLDER_H
-#define DIADEM_FOLDER_H
+#ifndef DIADEM_IO_FOLDER_H
+#define DIADEM_IO_FOLDER_H
 
 #include <stdbool.h>
 #include <stddef.h>

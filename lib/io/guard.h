@@ -1,6 +1,6 @@
 /* Keeps a process from replacing a file that it reads. Every input is noted, and every output checked, here. */
-#ifndef DIADEM_GUARD_H
-#define DIADEM_GUARD_H
+#ifndef DIADEM_IO_GUARD_H
+#define DIADEM_IO_GUARD_H
 
 #include <stdbool.h>
 #include <sys/stat.h>

@@ -1,6 +1,6 @@
 /* Streaming gzip decompression with ISA-L, about three times as fast as zlib. Only input.c uses it. */
-#ifndef DIADEM_GUNZIP_H
-#define DIADEM_GUNZIP_H
+#ifndef DIADEM_IO_GUNZIP_H
+#define DIADEM_IO_GUNZIP_H
 
 #include <htslib/hfile.h>
 #include <stdbool.h>

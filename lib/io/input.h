@@ -1,7 +1,7 @@
 /* The bytes or lines of a file, pipe or "-", with gzip (told by content; multi-member; BGZF) undone. Other
  * compressions, and gzip that is cut or damaged, are errors. A path is never taken for a URL. */
-#ifndef DIADEM_INPUT_H
-#define DIADEM_INPUT_H
+#ifndef DIADEM_IO_INPUT_H
+#define DIADEM_IO_INPUT_H
 
 #include <htslib/hts.h>
 #include <stdbool.h>

@@ -1,7 +1,7 @@
 /* Output that appears under its name only when complete. "-" is standard output; devices and pipes are written
  * directly. A file that this process has read is never replaced, so open inputs first to fail early. */
-#ifndef DIADEM_OUTPUT_H
-#define DIADEM_OUTPUT_H
+#ifndef DIADEM_IO_OUTPUT_H
+#define DIADEM_IO_OUTPUT_H
 
 #include <stdbool.h>
 

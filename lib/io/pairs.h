@@ -1,6 +1,6 @@
 /* Sequencing reads, single or in pairs: from two files, or from one in which mates follow each other. */
-#ifndef DIADEM_PAIRS_H
-#define DIADEM_PAIRS_H
+#ifndef DIADEM_IO_PAIRS_H
+#define DIADEM_IO_PAIRS_H
 
 #include "lib/io/sequences.h"
 

@@ -1,6 +1,6 @@
 /* DNA records from FASTA, FASTQ or unaligned BAM, in batches. docs/formats.md says what is accepted and refused. */
-#ifndef DIADEM_SEQUENCES_H
-#define DIADEM_SEQUENCES_H
+#ifndef DIADEM_IO_SEQUENCES_H
+#define DIADEM_IO_SEQUENCES_H
 
 #include <stdbool.h>
 

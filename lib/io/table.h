@@ -1,8 +1,8 @@
 /* Tables as people save them, row by row: separated by tabs, commas or semicolons; quoted; with a title, comments and
  * empty rows; with any letter case in the header. Cells are trimmed, and a line break, tab or no-break space becomes a
  * space. */
-#ifndef DIADEM_TABLE_H
-#define DIADEM_TABLE_H
+#ifndef DIADEM_IO_TABLE_H
+#define DIADEM_IO_TABLE_H
 
 #include <stdbool.h>
 #include <stddef.h>

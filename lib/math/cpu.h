@@ -1,6 +1,6 @@
 /* Vector code that is written once, compiled for each instruction set, and chosen when the program runs. */
-#ifndef DIADEM_CPU_H
-#define DIADEM_CPU_H
+#ifndef DIADEM_MATH_CPU_H
+#define DIADEM_MATH_CPU_H
 
 typedef enum { CPU_PLAIN, CPU_AVX2, CPU_AVX512 } CpuLevel;
 

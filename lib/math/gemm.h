@@ -1,6 +1,6 @@
 /* Matrix products on the calling thread: float by OpenBLAS, int8 by oneDNN. Matrices are row-major. */
-#ifndef DIADEM_GEMM_H
-#define DIADEM_GEMM_H
+#ifndef DIADEM_MATH_GEMM_H
+#define DIADEM_MATH_GEMM_H
 
 #include <stdbool.h>
 #include <stddef.h>

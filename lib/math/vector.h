@@ -1,6 +1,6 @@
 /* Operations on float vectors. Unlike a BLAS, they give the same bits on every CPU and at every alignment. */
-#ifndef DIADEM_VECTOR_H
-#define DIADEM_VECTOR_H
+#ifndef DIADEM_MATH_VECTOR_H
+#define DIADEM_MATH_VECTOR_H
 
 #include <stddef.h>
 

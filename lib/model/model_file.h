@@ -1,7 +1,7 @@
 /* Reads model files: safetensors, mapped into memory so that parallel jobs share them. docs/formats.md has the layout.
  */
-#ifndef DIADEM_MODEL_FILE_H
-#define DIADEM_MODEL_FILE_H
+#ifndef DIADEM_MODEL_MODEL_FILE_H
+#define DIADEM_MODEL_MODEL_FILE_H
 
 #include <stdbool.h>
 #include <stddef.h>

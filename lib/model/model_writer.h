@@ -1,6 +1,6 @@
 /* Writes model files. Several parts may add their tensors and metadata to one writer. */
-#ifndef DIADEM_MODEL_WRITER_H
-#define DIADEM_MODEL_WRITER_H
+#ifndef DIADEM_MODEL_MODEL_WRITER_H
+#define DIADEM_MODEL_MODEL_WRITER_H
 
 #include "lib/io/output.h"
 #include "lib/model/model_file.h"

@@ -1,6 +1,6 @@
 /* The Adam optimiser, on flat arrays, with its usual constants. */
-#ifndef DIADEM_ADAM_H
-#define DIADEM_ADAM_H
+#ifndef DIADEM_NN_ADAM_H
+#define DIADEM_NN_ADAM_H
 
 #include <stddef.h>
 

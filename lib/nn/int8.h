@@ -1,7 +1,7 @@
 /* A linear layer in 8-bit integers. Each row of the input is rounded on its own and the sums are exact, so a row's
  * result depends neither on the other rows nor on which of the two kernels made it. */
-#ifndef DIADEM_LSTMATTN_INT8_H
-#define DIADEM_LSTMATTN_INT8_H
+#ifndef DIADEM_NN_INT8_H
+#define DIADEM_NN_INT8_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,6 +1,6 @@
 /* Asks for memory ahead of its use, where rows are too scattered for the hardware to foresee. */
-#ifndef DIADEM_LSTMATTN_VECTOR_CODE_H
-#define DIADEM_LSTMATTN_VECTOR_CODE_H
+#ifndef DIADEM_NN_PREFETCH_H
+#define DIADEM_NN_PREFETCH_H
 
 #include "lib/base/memory.h"
 #include "lib/math/cpu.h"

@@ -1,8 +1,8 @@
 /* Adam for the embedding: only the rows that a batch used are updated. A row is met too rarely for momentum to mean
  * anything, so it has no first moment, and one second moment for all its values. That is a third of the memory and of
  * the traffic of moments for every value. */
-#ifndef DIADEM_LSTMATTN_SPARSE_ADAM_H
-#define DIADEM_LSTMATTN_SPARSE_ADAM_H
+#ifndef DIADEM_NN_SPARSE_ADAM_H
+#define DIADEM_NN_SPARSE_ADAM_H
 
 #include "lib/base/arena.h"
 

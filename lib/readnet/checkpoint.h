@@ -1,6 +1,6 @@
 /* All that training needs to go on exactly where it was. */
-#ifndef DIADEM_LSTMATTN_CHECKPOINT_H
-#define DIADEM_LSTMATTN_CHECKPOINT_H
+#ifndef DIADEM_READNET_CHECKPOINT_H
+#define DIADEM_READNET_CHECKPOINT_H
 
 #include "lib/model/model_file.h"
 #include "lib/readnet/trainer.h"

@@ -1,6 +1,6 @@
 /* The network's first half: from the tokens of several reads to a vector of features for each. */
-#ifndef DIADEM_LSTMATTN_ENCODER_H
-#define DIADEM_LSTMATTN_ENCODER_H
+#ifndef DIADEM_READNET_ENCODER_H
+#define DIADEM_READNET_ENCODER_H
 
 #include "lib/base/arena.h"
 #include "lib/readnet/network.h"

@@ -1,6 +1,6 @@
 /* The network's second half: from features, through the ReLU layers, to each class's probability. */
-#ifndef DIADEM_LSTMATTN_HEAD_H
-#define DIADEM_LSTMATTN_HEAD_H
+#ifndef DIADEM_READNET_HEAD_H
+#define DIADEM_READNET_HEAD_H
 
 #include "lib/base/arena.h"
 #include "lib/readnet/network.h"

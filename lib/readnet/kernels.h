@@ -1,7 +1,7 @@
 /* The arithmetic of the network. The layers only arrange calls to these operations and to lib/nn, so a back end for
  * another device replaces no more than them. Matrices are row-major floats. */
-#ifndef DIADEM_LSTMATTN_KERNELS_H
-#define DIADEM_LSTMATTN_KERNELS_H
+#ifndef DIADEM_READNET_KERNELS_H
+#define DIADEM_READNET_KERNELS_H
 
 #include <stdbool.h>
 #include <stddef.h>

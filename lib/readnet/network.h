@@ -1,6 +1,6 @@
 /* The DeepMicrobes network: its sizes and its weights. docs/network.md gives the arithmetic. */
-#ifndef DIADEM_LSTMATTN_NETWORK_H
-#define DIADEM_LSTMATTN_NETWORK_H
+#ifndef DIADEM_READNET_NETWORK_H
+#define DIADEM_READNET_NETWORK_H
 
 #include "lib/base/threads.h"
 #include "lib/nn/layer.h"

@@ -1,7 +1,7 @@
 /* Runs a network on reads. A read's result never depends on the reads beside it; with a network that is not quantised
  * and has a large layer, that holds to about 1e-5. */
-#ifndef DIADEM_LSTMATTN_PREDICTOR_H
-#define DIADEM_LSTMATTN_PREDICTOR_H
+#ifndef DIADEM_READNET_PREDICTOR_H
+#define DIADEM_READNET_PREDICTOR_H
 
 #include "lib/io/pairs.h"
 #include "lib/readnet/network.h"

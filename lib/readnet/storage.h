@@ -1,7 +1,7 @@
 /* A network inside a model file. All its tensors and metadata are named "network.*", so that other parts may share the
  * file. The labels are not its business: class i is whatever the caller trained as class i. */
-#ifndef DIADEM_LSTMATTN_STORAGE_H
-#define DIADEM_LSTMATTN_STORAGE_H
+#ifndef DIADEM_READNET_STORAGE_H
+#define DIADEM_READNET_STORAGE_H
 
 #include "lib/model/model_writer.h"
 #include "lib/readnet/network.h"

@@ -1,7 +1,7 @@
 /* Turns bases into rows of the embedding. A word and its reverse complement share a row, so the tokens of a read's
  * other strand are its own tokens in reverse order. */
-#ifndef DIADEM_LSTMATTN_TOKENS_H
-#define DIADEM_LSTMATTN_TOKENS_H
+#ifndef DIADEM_READNET_TOKENS_H
+#define DIADEM_READNET_TOKENS_H
 
 #include <stddef.h>
 #include <stdint.h>

@@ -1,7 +1,7 @@
 /* One step of training, and one evaluation, spread over threads. A batch is cut into shards of a fixed size whose
  * gradients are added in a fixed order, so the result is the same at any number of threads. */
-#ifndef DIADEM_LSTMATTN_TRAINER_H
-#define DIADEM_LSTMATTN_TRAINER_H
+#ifndef DIADEM_READNET_TRAINER_H
+#define DIADEM_READNET_TRAINER_H
 
 #include "lib/dna/simulator.h"
 #include "lib/readnet/network.h"

@@ -1,6 +1,6 @@
 /* Ranks, and lineages as GTDB, NCBI's tools, QIIME and MetaPhlAn write them. */
-#ifndef DIADEM_LINEAGE_H
-#define DIADEM_LINEAGE_H
+#ifndef DIADEM_TAXA_LINEAGE_H
+#define DIADEM_TAXA_LINEAGE_H
 
 #include <stdbool.h>
 

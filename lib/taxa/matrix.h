@@ -1,6 +1,6 @@
 /* Abundances of taxa in samples, and taxa-by-samples tables as people save them. */
-#ifndef DIADEM_MATRIX_H
-#define DIADEM_MATRIX_H
+#ifndef DIADEM_TAXA_MATRIX_H
+#define DIADEM_TAXA_MATRIX_H
 
 #include "lib/base/names.h"
 #include "lib/io/table.h"

@@ -1,6 +1,6 @@
 /* Looks samples up in a metadata sheet. */
-#ifndef DIADEM_ABUNDANCE_METADATA_H
-#define DIADEM_ABUNDANCE_METADATA_H
+#ifndef DIADEM_TAXA_METADATA_H
+#define DIADEM_TAXA_METADATA_H
 
 #include "lib/base/error.h"
 #include "lib/base/names.h"

@@ -1,6 +1,6 @@
 /* One sample's abundances at every taxon. docs/abundance.md explains the estimates. */
-#ifndef DIADEM_ABUNDANCE_PROFILE_H
-#define DIADEM_ABUNDANCE_PROFILE_H
+#ifndef DIADEM_TAXA_PROFILE_H
+#define DIADEM_TAXA_PROFILE_H
 
 #include "lib/taxa/tally.h"
 

@@ -1,6 +1,6 @@
 /* Reads back what `diadem abundance profile` writes as TSV: a profile of reads, or a summary of contigs. */
-#ifndef DIADEM_PROFILE_FILE_H
-#define DIADEM_PROFILE_FILE_H
+#ifndef DIADEM_TAXA_PROFILE_FILE_H
+#define DIADEM_TAXA_PROFILE_FILE_H
 
 #include "lib/taxa/lineage.h"
 #include "lib/taxa/matrix.h"

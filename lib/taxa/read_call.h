@@ -1,6 +1,6 @@
 /* What a read is called, and how label probabilities lead to it. */
-#ifndef DIADEM_READ_CALL_H
-#define DIADEM_READ_CALL_H
+#ifndef DIADEM_TAXA_READ_CALL_H
+#define DIADEM_TAXA_READ_CALL_H
 
 #include "lib/taxa/taxonomy.h"
 

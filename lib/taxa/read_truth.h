@@ -1,6 +1,6 @@
 /* Where each read really came from, as a taxon of a model. */
-#ifndef DIADEM_EVALUATE_READ_TRUTH_H
-#define DIADEM_EVALUATE_READ_TRUTH_H
+#ifndef DIADEM_TAXA_READ_TRUTH_H
+#define DIADEM_TAXA_READ_TRUTH_H
 
 #include "lib/taxa/taxonomy.h"
 

@@ -1,6 +1,6 @@
 /* The genomes that a read model is trained on: REFERENCE.tsv, or a folder whose files' names are the labels. */
-#ifndef DIADEM_REFERENCE_H
-#define DIADEM_REFERENCE_H
+#ifndef DIADEM_TAXA_REFERENCE_H
+#define DIADEM_TAXA_REFERENCE_H
 
 #include "lib/taxa/taxonomy.h"
 

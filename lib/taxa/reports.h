@@ -1,6 +1,6 @@
 /* A profile as text, in the forms that other programs read. Each function appends a whole file. */
-#ifndef DIADEM_ABUNDANCE_REPORTS_H
-#define DIADEM_ABUNDANCE_REPORTS_H
+#ifndef DIADEM_TAXA_REPORTS_H
+#define DIADEM_TAXA_REPORTS_H
 
 #include "lib/taxa/profile.h"
 

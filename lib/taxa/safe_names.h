@@ -1,6 +1,6 @@
 /* Names that LEfSe, and the R formulas that it builds from them, leave as they are. */
-#ifndef DIADEM_ABUNDANCE_SAFE_NAMES_H
-#define DIADEM_ABUNDANCE_SAFE_NAMES_H
+#ifndef DIADEM_TAXA_SAFE_NAMES_H
+#define DIADEM_TAXA_SAFE_NAMES_H
 
 #include "lib/base/names.h"
 

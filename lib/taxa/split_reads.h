@@ -1,6 +1,6 @@
 /* Extracts or removes the reads of some taxa, mates together. */
-#ifndef DIADEM_SPLIT_READS_H
-#define DIADEM_SPLIT_READS_H
+#ifndef DIADEM_TAXA_SPLIT_READS_H
+#define DIADEM_TAXA_SPLIT_READS_H
 
 #include "lib/base/error.h"
 #include "lib/base/names.h"

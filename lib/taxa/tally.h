@@ -1,6 +1,6 @@
 /* Counts one sample's read calls, in memory that depends on the model alone. */
-#ifndef DIADEM_ABUNDANCE_TALLY_H
-#define DIADEM_ABUNDANCE_TALLY_H
+#ifndef DIADEM_TAXA_TALLY_H
+#define DIADEM_TAXA_TALLY_H
 
 #include "lib/base/threads.h"
 #include "lib/taxa/read_call.h"

@@ -6,8 +6,8 @@
  *
  * In a model, they are the U8 tensor "taxonomy": a line for each label, with no header, of the tab-separated fields
  * name, lineage (or empty), taxid (or 0), genomes, bases (both 0 if unknown) and host (0 or 1). */
-#ifndef DIADEM_TAXONOMY_H
-#define DIADEM_TAXONOMY_H
+#ifndef DIADEM_TAXA_TAXONOMY_H
+#define DIADEM_TAXA_TAXONOMY_H
 
 #include "lib/base/names.h"
 #include "lib/model/model_writer.h"

@@ -1,7 +1,7 @@
 /* The three layers as they are trained: a forward and a backward pass over a batch. The work comes in shards of a
  * layer's inputs, or of rows, that threads can take; sums over them have a fixed order. */
-#ifndef DIADEM_BACKPROP_H
-#define DIADEM_BACKPROP_H
+#ifndef DIADEM_CONTIGS_TRAIN_BACKPROP_H
+#define DIADEM_CONTIGS_TRAIN_BACKPROP_H
 
 #include "lib/base/random.h"
 #include "lib/contigs/features.h"

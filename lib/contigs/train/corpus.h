@@ -1,6 +1,6 @@
 /* Labelled sequence to train on, held in memory, with some genomes of each source set aside for validation. */
-#ifndef DIADEM_CORPUS_H
-#define DIADEM_CORPUS_H
+#ifndef DIADEM_CONTIGS_TRAIN_CORPUS_H
+#define DIADEM_CONTIGS_TRAIN_CORPUS_H
 
 #include "lib/base/error.h"
 #include "lib/base/names.h"

@@ -1,7 +1,7 @@
 /* Distillation. What a teacher knows beyond the corpus lies in its answers for other sequence, so stretches of the
  * corpus are drifted far from their origin and labelled with the teacher's probabilities. */
-#ifndef DIADEM_LESSONS_H
-#define DIADEM_LESSONS_H
+#ifndef DIADEM_CONTIGS_TRAIN_DISTILLATION_H
+#define DIADEM_CONTIGS_TRAIN_DISTILLATION_H
 
 #include "lib/base/threads.h"
 #include "lib/contigs/stage.h"

@@ -1,7 +1,7 @@
 /* Turns a stretch into one that a distant relative might have. Between related lineages the proteins stay while the
  * choice of codons and the share of G and C move, and a network that has seen them move leans on them less. */
-#ifndef DIADEM_DRIFT_H
-#define DIADEM_DRIFT_H
+#ifndef DIADEM_CONTIGS_TRAIN_DRIFT_H
+#define DIADEM_CONTIGS_TRAIN_DRIFT_H
 
 #include <stddef.h>
 

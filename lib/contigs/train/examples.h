@@ -1,7 +1,7 @@
 /* The examples that a contig network trains on: stretches of the corpus of mixed length, on either strand, some drifted
  * to another composition, and some labelled by a teacher. */
-#ifndef DIADEM_MLP_EXAMPLES_H
-#define DIADEM_MLP_EXAMPLES_H
+#ifndef DIADEM_CONTIGS_TRAIN_EXAMPLES_H
+#define DIADEM_CONTIGS_TRAIN_EXAMPLES_H
 
 #include "lib/contigs/features.h"
 #include "lib/contigs/train/corpus.h"

@@ -1,7 +1,7 @@
 /* Starts a training from another model: with the same k, but on either kind of k-mer, and with as few units as wanted.
  */
-#ifndef DIADEM_INHERIT_H
-#define DIADEM_INHERIT_H
+#ifndef DIADEM_CONTIGS_TRAIN_INHERIT_H
+#define DIADEM_CONTIGS_TRAIN_INHERIT_H
 
 #include "lib/contigs/train/examples.h"
 #include "lib/contigs/train/parameters.h"

@@ -1,7 +1,7 @@
 /* A network in training, and its conversion from and to a stored stage. It trains on inputs that are centred and
  * scaled column by column, which Adam needs to be quick; the stored stage has that folded into its first layer. */
-#ifndef DIADEM_TRAINEE_H
-#define DIADEM_TRAINEE_H
+#ifndef DIADEM_CONTIGS_TRAIN_PARAMETERS_H
+#define DIADEM_CONTIGS_TRAIN_PARAMETERS_H
 
 #include "lib/contigs/stage.h"
 #include "lib/contigs/train/backprop.h"

@@ -1,6 +1,6 @@
 /* Trains one contig network. The result depends on the seed, and not on the number of threads. */
-#ifndef DIADEM_MLP_TRAIN_H
-#define DIADEM_MLP_TRAIN_H
+#ifndef DIADEM_CONTIGS_TRAIN_TRAIN_H
+#define DIADEM_CONTIGS_TRAIN_TRAIN_H
 
 #include "lib/contigs/train/examples.h"
 #include "lib/contigs/train/parameters.h"

@@ -1,6 +1,6 @@
 /* A fixed set of stretches from the held-out genomes, at several lengths: it picks the best epoch, and calibrates. */
-#ifndef DIADEM_VALIDATION_H
-#define DIADEM_VALIDATION_H
+#ifndef DIADEM_CONTIGS_TRAIN_VALIDATION_H
+#define DIADEM_CONTIGS_TRAIN_VALIDATION_H
 
 #include "lib/contigs/predict.h"
 #include "lib/contigs/train/corpus.h"
