@@ -16,6 +16,7 @@
 #include <unistd.h>
 
 #include "lib/base/error.h"
+#include "lib/base/limits.h"
 #include "lib/base/memory.h"
 #include "lib/math/cpu.h"
 #include "lib/math/vector.h"
