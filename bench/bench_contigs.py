@@ -1,4 +1,4 @@
-"""Contig classification beside Tiara: agreement, speed, memory, accuracy, and training beside PyTorch."""
+"""Contig classification beside Tiara: agreement, speed, memory, and training beside PyTorch."""
 
 from __future__ import annotations
 
@@ -8,8 +8,9 @@ import shlex
 import sys
 from pathlib import Path
 
-from contig_scores import CLASSES, LENGTHS, Scores, pieces, read_fasta
+from contig_scores import CLASSES
 from measure import Cost, chosen_parts, command, folder_in, measure, print_table, run
+from sequences import read_fasta
 
 THREADS = 2
 COPIES = 9  # of the biofilm assembly, which makes 304 Mbp
@@ -89,6 +90,10 @@ def speed(data: Path, work: Path) -> None:
             ),
         ]
     rows.append(row("built-in, -m 3000", measure(contigs(MODELS / "contigs", "-m", 3000, "-o", calls, plain), REPEATS)))
+    if baseline := os.environ.get("BASELINE"):
+        for kind, path in [("plain", plain), ("gzipped", packed)]:
+            cost = measure(command(baseline, "contigs", "-t", THREADS, "-o", calls, path), REPEATS)
+            rows.append(row(f"baseline, {kind}", cost))
     print_table(f"Speed on {bases / 1e6:.0f} Mbp", ["run", "Mbp/s", "times Tiara", "MB"], rows)
 
     count = next(i for i in range(len(records)) if sum(len(bases) for _, bases in records[:i]) >= 1e6)
@@ -98,42 +103,6 @@ def speed(data: Path, work: Path) -> None:
         "A file of 1 Mbp", ["model", "seconds"], [[name, f"{cost.seconds:.3f}"] for name, cost in costs.items()]
     )
     agreement(plain, work / "tiara.txt", work)
-
-
-def score_beside_tiara(fasta: Path, model: Path) -> tuple[Scores, Scores]:
-    """Diadem's scores and Tiara's. Tiara's calls are kept between runs, since they take minutes."""
-    ours, theirs = fasta.with_suffix(".diadem"), fasta.with_suffix(".tiara")
-    if not theirs.exists():
-        run(tiara("-i", fasta, "-m", min(LENGTHS), "-o", theirs))
-    run(contigs(model, "-m", min(LENGTHS), "-o", ours, fasta))
-    return Scores.of(ours), Scores.of(theirs)
-
-
-def accuracy(data: Path, work: Path) -> None:
-    fasta = work / "pieces.fa"
-    with fasta.open("w") as file:
-        for name in [*CLASSES, "virus"]:
-            file.writelines(pieces(name, read_fasta(data / f"contigs/test/{name}.fa.gz")))
-    ours, theirs = score_beside_tiara(fasta, MODELS / "contigs")
-    print_table(
-        "Accuracy on the test genera, in percent",
-        ["length", "missed", "Tiara", "ratio", "wrong", "Tiara", "ratio"],
-        [
-            [length]
-            + [
-                f"{value:.2f}"
-                for a, b in [(ours.missed(length), theirs.missed(length)), (ours.wrong(length), theirs.wrong(length))]
-                for value in (a, b, a / b)
-            ]
-            for length in LENGTHS
-        ],
-    )
-    rows = [[f"{name} missed", *(f"{s.class_missed(5000, name):.1f}" for s in (ours, theirs))] for name in CLASSES]
-    rows += [
-        [f"virus called {label}", *(f"{s.share(5000, 'virus', {label}):.1f}" for s in (ours, theirs))]
-        for label in ("eukarya", "unknown")
-    ]
-    print_table("At 5,000 bp, in percent", ["pieces", "Diadem", "Tiara"], rows)
 
 
 def training(data: Path, work: Path) -> None:
@@ -153,7 +122,7 @@ def training(data: Path, work: Path) -> None:
 
 
 def main() -> None:
-    data, work, parts = chosen_parts(__doc__, {"speed": speed, "accuracy": accuracy, "training": training})
+    data, work, parts = chosen_parts(__doc__, {"speed": speed, "training": training})
     for part in parts:
         part(data, folder_in(work, "contigs"))
 

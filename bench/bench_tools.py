@@ -8,9 +8,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
-from contig_scores import read_fasta
 from measure import chosen_parts, command, folder_in, measure, print_table, run
 from read_models import diadem_model
+from sequences import read_fasta
 
 SIZES = {"small": (1_000_000, 2_000), "large": (100_000_000, 400_000)}  # bases of contigs, and pairs of reads
 READ_BASES = 60_000_000

@@ -2,69 +2,82 @@
 
 from __future__ import annotations
 
-import gzip
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import mean
 
+from sequences import Record, by_genus
+
 CLASSES = ["bacteria", "archaea", "eukarya", "mitochondrion", "plastid"]
 LENGTHS = [500, 1000, 3000, 5000, 15000]
 PIECES_PER_GENUS = 40
+RIGHT_LABELS = {
+    "bacteria": {"bacteria", "prokarya"},
+    "archaea": {"archaea", "prokarya"},
+    "satellite": {"unknown", "eukarya"},
+}
+
+Call = tuple[str, str]  # a piece's name and its final label
 
 
-def read_fasta(path: Path) -> Iterator[tuple[str, str]]:
-    with gzip.open(path, "rt") if path.suffix == ".gz" else path.open() as file:
-        for record in f"\n{file.read()}".split("\n>")[1:]:
-            header, _, bases = record.partition("\n")
-            yield header, bases.replace("\n", "")
-
-
-def genus_of(header: str) -> str:
-    return header.split("|")[0]
-
-
-def pieces(true_class: str, records: Iterable[tuple[str, str]]) -> Iterator[str]:
-    """FASTA records named class|length|genus|number: for each length and genus, evenly spread consecutive pieces."""
-    genera = defaultdict(list)
-    for header, bases in records:
-        genera[genus_of(header)].append(bases)
-    for length in LENGTHS:
+def pieces(true_class: str, records: Iterable[Record], lengths: Sequence[int], every: bool = False) -> Iterator[Record]:
+    """Records named class|length|genus|number: each genus's consecutive pieces, or an evenly spread few of them."""
+    genera = by_genus(records)
+    for length in lengths:
         for genus, sequences in genera.items():
-            cuts = [(bases, start) for bases in sequences for start in range(0, len(bases) - length + 1, length)]
-            kept = min(len(cuts), PIECES_PER_GENUS)
+            cuts = [(bases, start) for _, bases in sequences for start in range(0, len(bases) - length + 1, length)]
+            kept = len(cuts) if every else min(len(cuts), PIECES_PER_GENUS)
             for number in range(kept):
                 bases, start = cuts[number * len(cuts) // kept]
-                yield f">{true_class}|{length}|{genus}|{number}\n{bases[start : start + length]}\n"
+                yield f"{true_class}|{length}|{genus}|{number}", bases[start : start + length]
+
+
+def final_labels(table: Path) -> list[Call]:
+    """Reads a table of calls, Tiara's or Diadem's."""
+    rows = (line.split("\t")[:3] for line in table.read_text().splitlines()[1:])
+    return [(name, second if first == "organelle" else first) for name, first, second in rows]
+
+
+def purity_and_recall(calls: Sequence[Call], group: set[str]) -> tuple[float, float]:
+    """In percent, for classes that count as one."""
+    counts = Counter((name.split("|")[0] in group, label in group) for name, label in calls)
+    right = counts[True, True]
+    return 100 * right / (right + counts[False, True]), 100 * right / (right + counts[True, False])
+
+
+def right_labels(true_class: str) -> set[str]:
+    return RIGHT_LABELS.get(true_class, {true_class})
 
 
 @dataclass
 class Scores:
-    """The final labels of the pieces in a table of calls, Tiara's or Diadem's, by length, true class and genus."""
+    """Final labels by the pieces' length (or whatever stands in its place), true class and genus."""
 
-    labels: dict[tuple[int, str], dict[str, list[str]]]
+    labels: dict[tuple[str, str], dict[str, list[str]]]
 
     @staticmethod
-    def of(table: Path) -> Scores:
-        labels: dict[tuple[int, str], dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
-        for line in table.read_text().splitlines()[1:]:
-            name, first, second = line.split("\t")[:3]
+    def of(calls: Iterable[Call]) -> Scores:
+        labels: dict[tuple[str, str], dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+        for name, label in calls:
             true_class, length, genus, _ = name.split("|")
-            labels[int(length), true_class][genus].append(second if first == "organelle" else first)
+            labels[length, true_class][genus].append(label)
         return Scores(labels)
 
-    def share(self, length: int, true_class: str, wanted: set[str]) -> float:
+    def share(self, length: int | str, true_class: str, wanted: set[str]) -> float:
         """The percentage of a class's pieces that have one of the wanted labels."""
-        genera = self.labels[length, true_class].values()
+        genera = self.labels[str(length), true_class].values()
         return 100 * mean(sum(label in wanted for label in labels) / len(labels) for labels in genera)
 
-    def class_missed(self, length: int, true_class: str) -> float:
-        right = {true_class, "prokarya"} if true_class in ("bacteria", "archaea") else {true_class}
-        return 100 - self.share(length, true_class, right)
+    def class_missed(self, length: int | str, true_class: str) -> float:
+        return 100 - self.share(length, true_class, right_labels(true_class))
+
+    def class_wrong(self, length: int | str, true_class: str) -> float:
+        return 100 - self.share(length, true_class, right_labels(true_class) | {"unknown"})
 
     def missed(self, length: int) -> float:
         return mean(self.class_missed(length, name) for name in CLASSES)
 
     def wrong(self, length: int) -> float:
-        return self.missed(length) - mean(self.share(length, name, {"unknown"}) for name in CLASSES)
+        return mean(self.class_wrong(length, name) for name in CLASSES)

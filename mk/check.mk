@@ -49,7 +49,7 @@ format:
 BENCH ?= $(patsubst bench/bench_%.py,%,$(wildcard bench/bench_*.py))
 bench: all
 	for name in $(BENCH); do \
-		$(TEST_ENV) python bench/bench_$$name.py --data $(DATA) --work $(BUILD)/bench $(ONLY:%=--only %) || exit; \
+		$(TEST_ENV) PYTHONPATH=models python bench/bench_$$name.py --data $(DATA) --work $(BUILD)/bench $(ONLY:%=--only %) || exit; \
 	done
 
 plots:

@@ -1,5 +1,5 @@
 # Tiara's published weights, the built-in contig model, and the contig demo.
-.PHONY: tiara-models deps-tiara contig-model bench-lineages demo-contigs
+.PHONY: tiara-models deps-tiara deps-rrna contig-model demo-contigs
 
 TIARA_WHEEL := $(DEPS)/tiara-1.0.3-py3-none-any.whl
 TIARA_IMPORTED := models/tiara/stage2.k7.safetensors
@@ -22,14 +22,17 @@ $(DEPS)/tiara/bin/tiara:
 	$(CONDA) create -y -q -p $(abspath $(DEPS))/tiara -c conda-forge tiara=1.0.3
 test-peers deps-bench: deps-tiara
 
-CORPUS ?= $(DATA)/contigs/train
+# The rRNA genes that the model is trained and tested on.
+deps-rrna:
+	$(call apt_install,deps/rrna-apt.txt)
+deps-bench: deps-rrna
+
+# WIDE is the folder of whole genomes; see docs/benchmarks.md. With CORPUS, a folder of one's own is trained on instead.
+export WIDE ?= $(BUILD)/wide
 MODEL ?= models/contigs
 contig-model: all tiara-models
-	$(TEST_ENV) models/train_contigs.sh "$(CORPUS)" models/tiara "$(MODEL)"
-
-# Apart from `make bench`, because it trains two more models.
-bench-lineages: all tiara-models
-	$(TEST_ENV) python bench/held_out_lineages.py --data $(DATA) --work $(BUILD)/bench
+	$(if $(CORPUS),,python3 -B models/contig_corpus.py "$(DATA)" "$(WIDE)" $(BUILD)/corpus)
+	$(TEST_ENV) models/train_contigs.sh "$(or $(CORPUS),$(BUILD)/corpus)" models/tiara "$(MODEL)"
 
 demo: demo-contigs
 demo-contigs: all
