@@ -56,3 +56,18 @@ for name in wheel.namelist():
     if "/test_data/" in name:
         pathlib.Path("test_data", name.split("/")[-1]).write_bytes(wheel.read(name))' "$WHEEL"
 }
+
+hard_input() {
+    python -B "$ROOT/tests/hard_input.py" "$@"
+}
+
+# final_classes: a table of calls on standard input, as id and final class.
+final_classes() {
+    awk -F'\t' 'NR > 1 { print $1 "\t" ($3 == "n/a" ? $2 : $3) }'
+}
+
+# at_least PERCENT CLASSES: so many of the ten or more contigs on standard input get a class that matches, each alone.
+at_least() {
+    diadem contigs --prior equal | final_classes | awk -v percent="$1" -v classes="^($2)$" '{ found += $2 ~ classes }
+        END { print found + 0 " of " NR " are " classes; exit !(NR >= 10 && 100 * found >= percent * NR) }'
+}

@@ -3,13 +3,8 @@
 load common
 load contigs
 
-# final_classes: a table of calls on standard input, as id and final class.
-final_classes() {
-    awk -F'\t' 'NR > 1 { print $1 "\t" ($3 == "n/a" ? $2 : $3) }'
-}
-
 @test "the built-in model is small, and calls the example's contigs of 3 kb or more by their true class" {
-    [[ $(cat "$BUILT_IN"/* | wc -c) -le 8000000 ]]
+    [[ $(cat "$BUILT_IN"/* | wc -c) -le 16000000 ]]
     diadem contigs -m 3000 "$EXAMPLE" | final_classes | grep -v short >calls
     [[ $(wc -l <calls) -gt 60 && $(grep -c -v -x -F -f "$TRUTH" calls) -le 2 ]]
 }
@@ -104,7 +99,7 @@ END
     grep -qx "0.9 0-4999 bacteria 3 1 1 1.0000 0.3333 0.5000" scores
     grep -qx "0.9 all plastid 1 0 0 n/a 0.0000 0.0000" scores
     grep -qx "0.9 all organelle 1 1 1 1.0000 1.0000 1.0000" scores
-    [[ $(grep ^bacteria confusion.tsv | xargs) == "bacteria 2 0 1 0 0 0 0 0 1" ]]
+    [[ $(grep ^bacteria confusion.tsv | xargs) == "bacteria 2 0 1 0 0 0 0 0 1 0" ]]
     fails_with 1 '"f" is not in the truth' diadem evaluate contigs --truth <(head -n 6 truth.csv) calls.tsv
     fails_with 1 'has no row for "f"' diadem evaluate contigs --truth truth.csv <(head -n 6 calls.tsv)
 }

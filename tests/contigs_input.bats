@@ -159,7 +159,7 @@ refused() {
     fails_with 1 "the model is damaged: it is cut short" classify
     { head -c 100000 whole && printf 'oops' && tail -c +100005 whole; } >"$file"
     fails_with 1 "fails its checksum" classify
-    LC_ALL=C sed '1s/"diadem_format":"1"/"diadem_format":"9"/' whole >"$file"
+    LC_ALL=C sed '1s/"diadem_format":"2"/"diadem_format":"9"/' whole >"$file"
     fails_with 1 "format version 9, newer than" classify
     diadem kmerize "$EXAMPLE" | diadem tfidf fit -o "$file"
     fails_with 1 "is a model for idf, not for contigs" classify

@@ -71,7 +71,7 @@ for name, values in ("a", [3, rare, 0, 0]), ("b", [2, 0, 2 * rare, 0]), ("c", [0
     diadem split --calls calls.tsv -o classes contigs.fa
     diadem contigs --split together contigs.fa | cmp - calls.tsv
     diff -r classes together
-    [[ $(head -n 1 calls.tsv | tr '\t' ' ') == "sequence_id class_fst_stage class_snd_stage length org bac arc euk unk1 pla unk2 mit" ]]
+    [[ $(head -n 1 calls.tsv | tr '\t' ' ') == "sequence_id class_fst_stage class_snd_stage length org bac arc euk unk1 pla unk2 mit vir own_class" ]]
 }
 
 @test "threads, neighbours and instruction sets do not change a row" {
@@ -143,7 +143,7 @@ for name, values in ("a", [3, rare, 0, 0]), ("b", [2, 0, 2 * rare, 0]), ("c", [0
         fails_with 1 "broken: the stream is damaged" diadem tfidf apply -o out broken
     done
     fails_with 1 "followed by other data" diadem tfidf apply -o out <(cat whole whole)
-    printf '\2' | dd of=whole bs=1 seek=8 conv=notrunc status=none
+    printf '\3' | dd of=whole bs=1 seek=8 conv=notrunc status=none
     fails_with 1 "newer than this Diadem reads" diadem tfidf apply -o out whole
     fails_with 1 "is not a feature stream" diadem mlp predict -o out "$EXAMPLE"
     nothing_written out

@@ -15,9 +15,9 @@ train() {
     diadem mlp train "${SMALL[@]}" "$@" "$BATS_FILE_TMPDIR"/*.fa
 }
 
-# right_calls MODEL: how many of the example's 64 contigs of 3 kb or more get their true class.
+# right_calls MODEL [OPTION]...: how many of the example's 64 contigs of 3 kb or more get their true class.
 right_calls() {
-    diadem contigs --model "$1" -m 3000 "$EXAMPLE" | awk '{ print $1 "\t" ($3 == "n/a" ? $2 : $3) }' | grep -c -x -F -f "$TRUTH"
+    diadem contigs --model "$@" -m 3000 "$EXAMPLE" | final_classes | grep -c -x -F -f "$TRUTH"
 }
 
 @test "both stages train from FASTA files into a model that diadem contigs runs" {
@@ -66,6 +66,35 @@ for name in "ab":
     diadem mlp train "${SMALL[@]}" --drift 0 --validation 0.1 -o model a.fa b.fa | awk 'NR == 2 { exit !($8 > 0.9) }'
 }
 
+@test "protein words tell apart lineages of one composition, in genomes that were held out" {
+    hard_input lineage 1 >a.fa
+    hard_input lineage 2 >b.fa
+    f1() { diadem mlp train "${SMALL[@]}" --fragment 1000 --validation 0.3 "$@" a.fa b.fa | awk 'NR == 2 { print $8 }'; }
+    awk -v with="$(f1 -o with)" -v without="$(f1 --words 0 -o without)" 'BEGIN { exit !(with > 0.9 && without < 0.8) }'
+    # A stream names its table, since the counts mean nothing beside another.
+    f1 --words 0.01 -o other
+    diadem kmerize --model with -o stream a.fa
+    fails_with 1 "with the words of table" diadem tfidf apply --model other stream
+}
+
+@test "viruses are learnt as a class, and decoys as unknown" {
+    diadem mlp train "${SMALL[@]}" --decoys 0.2 -o model "$BATS_FILE_TMPDIR"/{bacteria,eukarya}.fa virus="$BATS_FILE_TMPDIR/archaea.fa"
+    train --stage 2 -o model
+    example_of archaea | diadem contigs --model model -m 3000 | final_classes | grep -v short >calls
+    [[ $(grep -c -v virus calls) -le 1 && $(wc -l <calls) -gt 10 ]]
+    [[ $(hard_input random_dna | diadem contigs --model model | cut -f 2 | grep -c unknown) -ge 90 ]]
+    [[ $(example_of archaea | diadem tiara --model model | cut -f 2 | grep -c unknown) -gt 10 ]]
+}
+
+@test "a class's sources are drawn by their weights" {
+    same=$BATS_FILE_TMPDIR/bacteria.fa
+    share_of_a() {
+        diadem mlp train "${SMALL[@]}" --words 0 --validation 0 -o model "$@" >ranking.tsv
+        run_stage 1 model -m 1000 "$same" | awk 'NR > 1 && $3 != "n/a" { sum += $3; n++ } END { printf "%.0f", 100 * sum / n }'
+    }
+    [[ $(share_of_a "a@3-one=$same" "a@2-two=$same" "b=$same") -gt 65 && $(share_of_a "a@0.2=$same" "b=$same") -lt 35 ]]
+}
+
 @test "lists make a search that is ranked by validation F1 and keeps the best" {
     train -k 1,4 --rate 0.01,0.000001 --examples 1500 -o model >ranking.tsv
     [[ $(tail -n +2 ranking.tsv | cut -f 2,6 | sort | xargs) == "1 0.01 1 1e-06 4 0.01 4 1e-06" ]]
@@ -86,11 +115,13 @@ for name in "ab":
 }
 
 @test "a voter settles what the network leaves in doubt" {
-    train -o voter
+    train --words 0 -o voter
     train --stage 2 -o blend
-    train --voter voter --vote-weight 5 --rate 1e-7 --epochs 1 --examples 500 -o blend
-    [[ $(right_calls blend) -ge 58 ]]
+    diadem mlp train "${SMALL[@]}" --voter voter --vote-weight 5 --words 0 -o blend {bacteria,archaea,eukarya,plastid}="$EXAMPLE"
+    [[ $(right_calls blend -p 0.3) -ge 58 ]]
     fails_with 1 "has a voter itself" train --voter blend -o twice
+    train -o worded
+    fails_with 1 "has a table of words" train --voter worded -o other
     fails_with 1 "has other features" train --voter voter --no-frames -o other
 }
 

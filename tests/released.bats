@@ -13,10 +13,15 @@ gives() {
 }
 
 @test "a released contig model, stream and idf file give their tables" {
-    diadem contigs --exact --model "$RELEASED/contigs" "$EXAMPLE" | gives contigs
+    diadem contigs --exact --model "$RELEASED/contigs" "$EXAMPLE" | cut -f 1-12 | gives contigs
     diadem mlp predict --exact --model "$RELEASED/contigs" "$RELEASED/weighted.stream" | gives stream
     diadem tfidf apply --idf "$RELEASED/idf.safetensors" "$RELEASED/weighted.stream" | diadem kmerize --text |
         cut -f 1-12 | gives idf
+}
+
+@test "a contig model and a stream of format 2 give their tables" {
+    diadem contigs --exact --model "$RELEASED/contigs.2" "$EXAMPLE" | gives contigs.2
+    diadem mlp predict --exact --model "$RELEASED/contigs.2" "$RELEASED/weighted.2.stream" | gives stream.2
 }
 
 @test "released read models give their calls, and can be added to" {

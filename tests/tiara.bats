@@ -68,5 +68,5 @@ open("tiara/models/nnet-models/first_nnet_kmer_4.pkl", "wb").write(pickle.dumps(
     fails_with 1 "make tiara-models" diadem-tiara -i "$EXAMPLE" -o out.txt
     nothing_written out.txt
     diadem-tiara -i "$EXAMPLE" --model "$BUILT_IN" -m 0 --pr | cut -f 2- | sort >ours.txt
-    diadem contigs -m 0 "$EXAMPLE" | cut -f 2,3,5- | sort | cmp - ours.txt
+    diadem contigs -m 0 "$EXAMPLE" | cut -f 2,3,5-8,10-12 | sort | cmp - <(cut -f 1-6,8- ours.txt | sort)
 }

@@ -113,10 +113,10 @@ reruns_only_what_changed() {
     CONTIG_OPTIONS='-p 0.99' plain "$study/samples.tsv" "$study/reads.model"
     same_as_plain "$out"
 
-    watched "$1" "${settings[@]}" one_pass=true cutoff=0.5,0.9 min_length=5000 threshold=0.9 rank=genus \
+    watched "$1" "${settings[@]}" one_pass=true cutoff=0.5,0.9 prior=equal min_length=5000 threshold=0.9 rank=genus \
         "contig_model=$ROOT/models/contigs"
     [[ $(commands_run) == *contigs* && $(commands_run) != *merge* ]]
-    CONTIG_OPTIONS='-p 0.5,0.9 -m 5000' READ_OPTIONS='--threshold 0.9' RANK=genus \
+    CONTIG_OPTIONS='-p 0.5,0.9 --prior equal -m 5000' READ_OPTIONS='--threshold 0.9' RANK=genus \
         plain "$study/samples.tsv" "$study/reads.model"
     same_as_plain "$out"
 }

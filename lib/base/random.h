@@ -3,6 +3,7 @@
 #define DIADEM_BASE_RANDOM_H
 
 #include <math.h>
+#include <stddef.h>
 #include <stdint.h>
 
 typedef struct {
@@ -33,6 +34,11 @@ static inline uint64_t random_below(Random *random, uint64_t bound) {
 /* Uniform in [0, 1). */
 static inline float random_unit(Random *random) {
     return (float)(random_next(random) >> 40) * 0x1p-24F;
+}
+
+/* From shortest to just under longest, uniform in its logarithm; shortest if that is more. */
+static inline size_t random_length(Random *random, size_t shortest, size_t longest) {
+    return (size_t)((double)shortest * pow(fmax(1, (double)longest / (double)shortest), random_unit(random)));
 }
 
 /* Standard normal, by Box and Muller's method. */

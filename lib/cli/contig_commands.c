@@ -12,7 +12,14 @@ const char *contig_model(const char *given) {
 }
 
 ResultOptions result_options(const Call *call, const ResultArguments *given) {
-    ResultOptions options = {.cutoffs = {DEFAULT_CUTOFF, DEFAULT_CUTOFF}, .bins = given->bins};
+    ResultOptions options = {.cutoffs = {DEFAULT_CUTOFF, DEFAULT_CUTOFF},
+                             .bins = given->bins,
+                             .paths[RESULT_WINDOWS] = given->windows,
+                             .split = given->split,
+                             .gzip = given->gzip,
+                             .prior = PRIOR_OF_MODEL};
+    if (given->prior)
+        options.prior = (Prior)cli_choice(call, "prior", given->prior, PRIOR_NAMES);
     if (given->cutoffs && cli_numbers(call, "cutoff", given->cutoffs, MIN_CUTOFF, MAX_CUTOFF, options.cutoffs, 2) == 1)
         options.cutoffs[1] = options.cutoffs[0];
     if (given->bin_calls && !given->bins)

@@ -6,7 +6,9 @@
 #include "lib/contigs/results.h"
 
 typedef struct {
-    const char *cutoffs, *bins, *bin_calls;
+    const char *cutoffs, *prior, *bins, *bin_calls;
+    const char *split, *windows; /* these three only where the contigs are at hand */
+    bool gzip;
 } ResultArguments;
 
 // clang-format off
@@ -15,6 +17,8 @@ typedef struct {
 #define RESULT_OPTIONS(given)                                                                                          \
     {"cutoff", 'p', "P[,P]", "the probability that a call must exceed, in both stages or in each [0.65]",              \
      .text = &(given).cutoffs},                                                                                        \
+    {"prior", 0, "sample|equal", "weigh calls by the sample's mix of classes, or judge each contig alone [sample; "    \
+     "equal with Tiara's weights]", .text = &(given).prior},                                                           \
     {"bins", 0, "BINS", "call each bin of a contig-to-bin table or a folder of FASTA files", .text = &(given).bins},   \
     {"bin-calls", 0, "PATH", "write the bins' calls here, and not in place of the contigs'", .text = &(given).bin_calls}
 // clang-format on

@@ -2,44 +2,27 @@
 
 #include <math.h>
 
-#include "lib/contigs/split.h"
-
 enum { BED_MAX_SCORE = 1000 };
-enum { WINDOWS_FILE = CLASS_COUNT, EXTRA_FILES };
 
 typedef struct {
     const AssemblyOptions *options;
     ContigClassifier *classifier;
     Results results;
-    Output *files[EXTRA_FILES + RESULT_FILES]; /* by class, then the windows; the results' join them for the commit */
     Buffer bed;
 } AssemblyRun;
 
 static int write_batch(void *context, const Classified *batch, Error *error) {
     AssemblyRun *run = context;
-    for (size_t i = 0; i < batch->contigs.count; i++) {
-        if (results_add(&run->results, &batch->calls[i], error) < 0)
+    for (size_t i = 0; i < batch->contigs.count; i++)
+        if (results_add(&run->results, &batch->calls[i], &batch->contigs.records[i], error) < 0)
             return -1;
-        Output *class_file = run->files[final_class(&batch->calls[i])];
-        if (class_file && write_fasta(class_file, &batch->contigs.records[i], error) < 0)
-            return -1;
-    }
     for (size_t i = 0; i < batch->window_count; i++) {
         const WindowCall *window = &batch->windows[i];
         buffer_format(&run->bed, "%.*s\t%zu\t%zu\t%s\t%ld\n", (int)window->call.id_length, window->call.id,
                       window->span.start, window->span.end, class_name(final_class(&window->call)),
                       lrintf(BED_MAX_SCORE * final_probability(&window->call)));
     }
-    return run->options->windows ? output_drain(run->files[WINDOWS_FILE], &run->bed, error) : 0;
-}
-
-static int open_outputs(AssemblyRun *run, Error *error) {
-    const AssemblyOptions *options = run->options;
-    if (options->split && class_files_open(run->files, options->split, options->gzip, error) < 0)
-        return -1;
-    if (options->windows && !(run->files[WINDOWS_FILE] = output_open(options->windows, error)))
-        return -1;
-    return results_open(&run->results, error);
+    return run->bed.length ? output_drain(run->results.outputs[RESULT_WINDOWS], &run->bed, error) : 0;
 }
 
 /* Outputs are opened after the first input, so that one which names it is refused before any work. */
@@ -47,7 +30,7 @@ static int classify_file(AssemblyRun *run, const char *path, bool first, const P
     SequenceReader *reader = sequences_open(path, error);
     int status = reader ? 0 : -1;
     if (status == 0 && first)
-        status = open_outputs(run, error);
+        status = results_open(&run->results, run->classifier->stages[0]->classes.count > P_VIRUS, error);
     if (status == 0)
         status = classifier_run(run->classifier, reader, progress, write_batch, run, error);
     sequences_close(reader);
@@ -70,7 +53,7 @@ static int classify_bin_files(AssemblyRun *run, Error *error) {
 int classify_assembly(const AssemblyOptions *options, ContigSummary *summary, Error *error) {
     ContigOptions classifier = options->classifier;
     memcpy(classifier.cutoffs, options->results.cutoffs, sizeof classifier.cutoffs);
-    classifier.windows = options->windows != NULL;
+    classifier.windows = options->results.paths[RESULT_WINDOWS] != NULL;
     AssemblyRun run = {options, classifier_open(&classifier, error), .results.options = options->results};
     int status = -1;
     if (run.classifier)
@@ -79,12 +62,7 @@ int classify_assembly(const AssemblyOptions *options, ContigSummary *summary, Er
     classifier_close(run.classifier);
     if (status == 0)
         status = results_finish(&run.results, error);
-    memcpy(run.files + EXTRA_FILES, run.results.outputs, sizeof run.results.outputs);
-    if (status == 0)
-        status = output_commit_all(run.files, COUNT_OF(run.files), error);
     *summary = run.results.summary;
-    for (int i = 0; i < EXTRA_FILES; i++)
-        output_free(run.files[i]);
     results_free(&run.results);
     buffer_free(&run.bed);
     return status;

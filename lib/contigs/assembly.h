@@ -9,8 +9,6 @@ typedef struct {
     const char *input;        /* NULL to classify the folder results.bins, file by file */
     ContigOptions classifier; /* its cutoffs and windows follow from the other options */
     ResultOptions results;
-    const char *split, *windows; /* a folder for the classes' files and a BED file; either may be NULL */
-    bool gzip;
     Progress progress;
 } AssemblyOptions;
 

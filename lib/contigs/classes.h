@@ -16,6 +16,7 @@ typedef enum {
     CLASS_ORGANELLE, /* as a final class: an organelle that stage 2 left unknown */
     CLASS_UNKNOWN,
     CLASS_SHORT,
+    CLASS_VIRUS, /* last, so that it moved no column of the tables that have one for each class */
     CLASS_COUNT
 } ContigClass;
 
@@ -24,8 +25,8 @@ const char *class_name(ContigClass class);
 /* Ignores case. Returns -1 for another name. */
 int class_named(const char *name);
 
-/* The outputs of each stage, in the order of the networks. */
-enum { P_ORGANELLE, P_BACTERIA, P_UNKNOWN, P_ARCHAEA, P_EUKARYA, FIRST_OUTPUTS };
+/* The outputs of each stage, in the order of the networks. A model may lack P_VIRUS, which is then 0. */
+enum { P_ORGANELLE, P_BACTERIA, P_UNKNOWN, P_ARCHAEA, P_EUKARYA, P_VIRUS, FIRST_OUTPUTS };
 enum { P_PLASTID, P_UNKNOWN_ORGANELLE, P_MITOCHONDRION, SECOND_OUTPUTS };
 
 size_t stage_output_count(int stage);
@@ -40,6 +41,9 @@ ContigClass stage_output_class(int stage, size_t output);
 /* The top class if its probability exceeds the cutoff; else, in stage 1, prokarya if bacteria and archaea together do;
  * else unknown. */
 ContigClass stage_call(int stage, const float *probabilities, double cutoff);
+
+/* What the outputs of stage 1 give to one of its classes. */
+float stage_probability(const float *probabilities, ContigClass class);
 
 typedef struct {
     const char *id;
@@ -58,14 +62,14 @@ float final_probability(const ContigCall *call);
 
 #define CLASS_COLUMNS "\tclass_fst_stage\tclass_snd_stage"
 #define PROBABILITY_COLUMNS "\torg\tbac\tarc\teuk\tunk1\tpla\tunk2\tmit"
-#define CALLS_HEADER "sequence_id" CLASS_COLUMNS "\tlength" PROBABILITY_COLUMNS "\n"
+#define CALLS_HEADER "sequence_id" CLASS_COLUMNS "\tlength" PROBABILITY_COLUMNS "\tvir\town_class\n"
 
 /* Append those cells of a row, each after a tab. */
 void contig_call_format_classes(const ContigCall *call, Buffer *text);
 void contig_call_format_probabilities(const ContigCall *call, Buffer *text);
 
-/* Appends the row under CALLS_HEADER. */
-void contig_call_format(const ContigCall *call, Buffer *text);
+/* Appends the row under CALLS_HEADER, for a contig's own call and its class of stage 1 in its sample. */
+void contig_call_format(const ContigCall *call, ContigClass in_sample, Buffer *text);
 
 /* Stage 2 sees these contigs of stage 1. */
 static inline bool is_candidate(const ContigCall *call) {

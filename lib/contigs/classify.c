@@ -3,7 +3,8 @@
 #include <stdlib.h>
 
 static int check_classes(const Stage *stage, Error *error) {
-    bool usual = stage->classes.count == stage_output_count(stage->number);
+    bool usual = stage->classes.count == stage_output_count(stage->number) ||
+                 (stage->number == 1 && stage->classes.count == P_VIRUS);
     for (size_t i = 0; usual && i < stage->classes.count; i++)
         usual = strcmp(stage->classes.texts[i], class_name(stage_output_class(stage->number, i))) == 0;
     return usual ? 0
@@ -50,8 +51,10 @@ static int read_batch(void *context, void *batch, Error *error) {
 /* Makes the call of stage 1 for a contig or a fragment, and lists an organelle for stage 2. */
 static void call_first_stage(const ContigClassifier *classifier, Classified *batch, ContigCall *call, const char *bases,
                              const float *probabilities) {
-    memcpy(call->first_outputs, probabilities, sizeof call->first_outputs);
-    call->first = stage_call(1, probabilities, classifier->options.cutoffs[0]);
+    float *outputs = memset(call->first_outputs, 0, sizeof call->first_outputs);
+    for (size_t i = 0; i < classifier->stages[0]->classes.count; i++)
+        outputs[i == P_VIRUS && classifier->options.without_virus ? P_UNKNOWN : i] += probabilities[i];
+    call->first = stage_call(1, outputs, classifier->options.cutoffs[0]);
     if (call->first != CLASS_ORGANELLE)
         return;
     size_t count = batch->second.contig_count;
@@ -72,7 +75,9 @@ static void call_windows(const ContigClassifier *classifier, Classified *batch) 
         window->call = batch->calls[first->contig_of_fragment[i]];
         window->call.length = window->span.end - window->span.start;
         call_first_stage(classifier, batch, &window->call, contig->bases + window->span.start,
-                         first->fragment_weights[i] ? first->fragment_probabilities + i * FIRST_OUTPUTS : no_evidence);
+                         first->fragment_weights[i]
+                             ? first->fragment_probabilities + i * classifier->stages[0]->classes.count
+                             : no_evidence);
     }
 }
 
@@ -93,7 +98,7 @@ static void classify_batch(void *context, void *data, int worker) {
         calls[i] = (ContigCall){contig->header, contig->name_length, contig->length, .first = CLASS_SHORT};
         if (batch->first.contigs[i].fragment_count)
             call_first_stage(classifier, batch, &calls[i], contig->bases,
-                             batch->first.probabilities + i * FIRST_OUTPUTS);
+                             batch->first.probabilities + i * classifier->stages[0]->classes.count);
     }
     if (classifier->options.windows)
         call_windows(classifier, batch);

@@ -13,7 +13,8 @@ typedef struct {
     double cutoffs[2];
     double guarded_cutoffs[2]; /* see StagePredictor.cutoff */
     bool exact;
-    bool windows; /* also call each fragment */
+    bool windows;       /* also call each fragment */
+    bool without_virus; /* its probability goes to `unknown` */
     Pool *pool;
 } ContigOptions;
 

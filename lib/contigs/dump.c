@@ -19,7 +19,7 @@ static void format_values(const StreamHeader *header, const Fragment *fragment, 
     for (size_t column = 0; column < columns; column++) {
         uint16_t count = fragment->counts[column];
         buffer_char(text, '\t');
-        if (header->idf && count)
+        if (header->idf && count && column < weighted_columns(&header->spec))
             buffer_format(text, "%.7g", (double)count * header->idf[column] / fragment->norm);
         else
             buffer_unsigned(text, count);

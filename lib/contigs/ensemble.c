@@ -7,7 +7,7 @@
 
 /* How the secondary network's log probabilities are added. Stored models depend on these. */
 #define PROBABILITY_FLOOR 1e-3F   /* bounds them, so that they settle doubts without overruling what is clear */
-#define UNKNOWN_PROBABILITY 0.02F /* it knows nothing of that class */
+#define UNKNOWN_PROBABILITY 0.02F /* its vote for `unknown` in format 1 */
 #define WEIGHT_GROWTH 0.7F        /* the power of a fragment's length by which its weight grows */
 /* Once the primary network's margin is this many times that weight, the secondary is not run but taken to agree, which
  * seldom changes a call and saves most of its cost. From one time less, its answer fades into that agreement. */
@@ -39,21 +39,42 @@ bool ensemble_is_contested(const Stage *stage, uint32_t kmers, const float *logi
     return contest(stage, secondary_weight(stage, kmers), logits) > 0;
 }
 
+static bool is_cellular(const Stage *stage, size_t class) {
+    return strcmp(stage->classes.texts[class], "unknown") != 0 &&
+           (stage->is_format_1 || strcmp(stage->classes.texts[class], "virus") != 0);
+}
+
+/* The logarithm of the sum of the cellular classes' exponentials. */
+static float cellular_logit(const float *logits, const bool *cellular, size_t classes) {
+    float largest = -INFINITY, sum = 0;
+    for (size_t c = 0; c < classes; c++)
+        largest = cellular[c] && logits[c] > largest ? logits[c] : largest;
+    for (size_t c = 0; c < classes; c++)
+        sum += cellular[c] ? expf(logits[c] - largest) : 0;
+    return largest + logf(sum);
+}
+
+/* The secondary network knows only cells, so it says how their probability is shared, and not how much it is. */
 static void add_secondary(const Stage *stage, float weight, float *secondary, float *logits) {
-    size_t classes = stage->classes.count;
-    int unknown = names_find(&stage->classes, "unknown");
+    size_t classes = stage->classes.count, voted = stage->secondary.layers[2].outputs;
     float contested = contest(stage, weight, logits);
-    if (contested > 0 && unknown >= 0)
-        secondary[unknown] = -INFINITY;
+    bool cellular[MAX_CLASSES];
+    for (size_t c = 0; c < classes; c++)
+        if (!(cellular[c] = c < voted && is_cellular(stage, c)) && c < voted)
+            secondary[c] = -INFINITY;
     if (contested > 0)
-        softmax(secondary, classes);
+        softmax(secondary, voted);
     size_t best = vector_argmax(logits, classes);
+    float before = cellular_logit(logits, cellular, classes);
     for (size_t c = 0; c < classes; c++) {
         float added = (1 - contested) * (c == best ? logf(1 + PROBABILITY_FLOOR) : logf(PROBABILITY_FLOOR));
-        if (contested > 0)
-            added += contested * logf(secondary[c] + PROBABILITY_FLOOR);
-        logits[c] += weight * ((int)c == unknown ? logf(UNKNOWN_PROBABILITY) : added);
+        if (cellular[c])
+            logits[c] += weight * (contested > 0 ? added + contested * logf(secondary[c] + PROBABILITY_FLOOR) : added);
     }
+    float shift =
+        stage->is_format_1 ? weight * logf(UNKNOWN_PROBABILITY) : cellular_logit(logits, cellular, classes) - before;
+    for (size_t c = 0; c < classes; c++)
+        logits[c] += cellular[c] ? 0 : shift;
 }
 
 void ensemble_probabilities(const Stage *stage, uint32_t kmers, float *secondary, float *logits) {

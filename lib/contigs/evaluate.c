@@ -21,7 +21,7 @@ typedef struct {
 
 static int add_truth(Names *truth, const Table *table, Error *error) {
     const char *name = table_cell(table, table_column(table, TRUTH_CLASS));
-    int class = strcasecmp(name, "virus") == 0 ? CLASS_UNKNOWN : class_named(name);
+    int class = class_named(name);
     if (class < 0 || class == CLASS_SHORT)
         return table_error(table, error,
                            "\"%s\" is not one of bacteria, archaea, eukarya, mitochondrion, plastid, virus and unknown",
@@ -79,6 +79,7 @@ static int count_calls(ContigScores *scores, Names *truth, ContigTable *calls, E
     int got = 0;
     while ((got = contig_table_next(calls, &call, error)) > 0) {
         int row = names_find(truth, call.id);
+        // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): it supposes that an empty set finds a name
         if (row < 0 || truth->values[row] == CALLED)
             return table_error(calls->table, error, row < 0 ? "\"%s\" is not in the truth" : "duplicate id \"%s\"",
                                call.id);
@@ -135,8 +136,9 @@ static void format_scores(const ContigScores *scores, Buffer *text) {
                 buffer_format(&prefix, "%.0f-%.0f", from, scores->options.lengths[range - 1] - 1);
             else
                 buffer_format(&prefix, "%.0f+", from);
-            for (ContigClass class = 0; class < CLASS_SHORT; class ++)
-                format_class(scores->counts[i][range], class, buffer_string(&prefix), text);
+            for (ContigClass class = 0; class < CLASS_COUNT; class ++)
+                if (class != CLASS_SHORT)
+                    format_class(scores->counts[i][range], class, buffer_string(&prefix), text);
         }
     buffer_free(&prefix);
 }
@@ -145,7 +147,9 @@ static void format_confusion(Confusion counts, Buffer *text) {
     buffer_text(text, "truth");
     for (ContigClass call = 0; call < CLASS_COUNT; call++)
         buffer_format(text, "\t%s", class_name(call));
-    for (ContigClass truth = 0; truth < CLASS_SHORT; truth++) {
+    for (ContigClass truth = 0; truth < CLASS_COUNT; truth++) {
+        if (truth == CLASS_SHORT)
+            continue;
         buffer_format(text, "\n%s", class_name(truth));
         for (ContigClass call = 0; call < CLASS_COUNT; call++)
             buffer_format(text, "\t%" PRIu64, counts[truth][call]);

@@ -1,5 +1,7 @@
 #include "lib/contigs/features.h"
 
+#include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,9 +10,15 @@
 #include "lib/dna/bases.h"
 #include "lib/math/cpu.h"
 
+enum { MAX_LOG_COUNT = 127, KMERS_PER_PREFETCH = 16 };
+
+float log_input(unsigned count) {
+    return logf(1 + (float)min_size(count, MAX_LOG_COUNT));
+}
+
 bool feature_specs_equal(const FeatureSpec *a, const FeatureSpec *b) {
     return a->k == b->k && a->fragment == b->fragment && a->canonical == b->canonical && a->frames == b->frames &&
-           a->covers_ends == b->covers_ends;
+           a->covers_ends == b->covers_ends && a->words.id == b->words.id;
 }
 
 size_t kmer_columns(const FeatureSpec *spec) {
@@ -19,8 +27,12 @@ size_t kmer_columns(const FeatureSpec *spec) {
     return spec->canonical ? (kmers + palindromes) / 2 : kmers;
 }
 
-size_t feature_columns(const FeatureSpec *spec) {
+size_t weighted_columns(const FeatureSpec *spec) {
     return kmer_columns(spec) + (spec->frames ? FRAME_COLUMNS : 0);
+}
+
+size_t feature_columns(const FeatureSpec *spec) {
+    return weighted_columns(spec) + (spec->words.id ? LOG_COLUMNS : 0);
 }
 
 size_t fragment_count(const FeatureSpec *spec, size_t length) {
@@ -86,7 +98,10 @@ VECTORISED(spell_kmers, (const uint8_t *codes, size_t count, int k, uint16_t *re
 }
 
 /* Counts a stretch of nothing but A, C, G and T, and returns its k-mers. */
-static size_t count_stretch(const Counter *counter, const uint8_t *codes, size_t length, uint32_t *restrict counts) {
+static size_t count_stretch(const Counter *counter, const uint8_t *codes, size_t length, WordLookups *lookups,
+                            uint32_t *restrict counts) {
+    if (counter->spec.frames)
+        frames_count(codes, length, lookups, counts + kmer_columns(&counter->spec));
     uint16_t kmers[MAX_FRAGMENT_BASES];
     size_t count = length + 1 - (size_t)counter->spec.k;
     spell_kmers(codes, count, counter->spec.k, kmers);
@@ -97,11 +112,11 @@ static size_t count_stretch(const Counter *counter, const uint8_t *codes, size_t
         memcpy(&four, kmers + i, sizeof four);
         for (int place = 0; place < 4; place++)
             counts[column[(uint16_t)(four >> 16 * place)]]++;
+        if (i % KMERS_PER_PREFETCH == 0)
+            words_prefetch(lookups);
     }
     for (; i < count; i++)
         counts[column[kmers[i]]]++;
-    if (counter->spec.frames)
-        frames_count(codes, length, counts + kmer_columns(&counter->spec));
     return count;
 }
 
@@ -115,14 +130,21 @@ void counter_count(const Counter *counter, const char *bases, size_t length, Fra
     bases_encode(bases, length, codes);
     memset(codes + length, OTHER_LETTER, MAX_K);
     *fragment = (Fragment){.counts = fragment->counts};
-    uint32_t counts[(1 << (2 * MAX_K)) + FRAME_COLUMNS]; /* CPUs increment 32 bits twice as fast as 16 */
+    /* CPUs increment 32 bits twice as fast as 16. */
+    uint32_t counts[(1 << (2 * MAX_K)) + FRAME_COLUMNS + LOG_COLUMNS];
     size_t columns = feature_columns(&counter->spec);
     memset(counts, 0, columns * sizeof *counts);
+    uint32_t words[2 * MAX_FRAGMENT_BASES];
+    WordLookups lookups = {&counter->spec.words, words, 0, 0};
     for (size_t start = 0; start < length;) {
         size_t stretch = (size_t)((uint8_t *)rawmemchr(codes + start, OTHER_LETTER) - codes) - start;
         if (stretch >= (size_t)counter->spec.k)
-            fragment->kmers += (uint32_t)count_stretch(counter, codes + start, stretch, counts);
+            fragment->kmers += (uint32_t)count_stretch(counter, codes + start, stretch, &lookups, counts);
         start += stretch + 1;
+    }
+    if (counter->spec.words.id) {
+        signature_count(codes, length, counts + columns - SIGNATURE_COLUMNS);
+        words_count(lookups, counts + columns - LOG_COLUMNS);
     }
     narrow_counts(counts, columns, fragment->counts);
 }
@@ -132,6 +154,14 @@ size_t counter_column(const Counter *counter, size_t kmer) {
 }
 
 void counter_column_name(const Counter *counter, size_t column, char name[COLUMN_NAME_BYTES]) {
+    if (column >= weighted_columns(&counter->spec) + WORD_GROUPS) {
+        signature_column_name(column - weighted_columns(&counter->spec) - WORD_GROUPS, name, COLUMN_NAME_BYTES);
+        return;
+    }
+    if (column >= weighted_columns(&counter->spec)) {
+        snprintf(name, COLUMN_NAME_BYTES, "word_group:%zu", column - weighted_columns(&counter->spec));
+        return;
+    }
     if (column >= kmer_columns(&counter->spec)) {
         frames_column_name(column - kmer_columns(&counter->spec), name, COLUMN_NAME_BYTES);
         return;

@@ -6,6 +6,14 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "lib/contigs/signature.h"
+#include "lib/contigs/words.h"
+
+/* The columns of words.h and signature.h. They come last, and enter a network as logarithms, without idf or norm. */
+enum { LOG_COLUMNS = WORD_GROUPS + SIGNATURE_COLUMNS };
+
+float log_input(unsigned count);
+
 /* No fragment is longer than MAX_FRAGMENT_BASES, so no count can wrap. */
 enum { MAX_K = 8, MIN_FRAGMENT = 50, MAX_FRAGMENT = 40000, MAX_FRAGMENT_BASES = MAX_FRAGMENT * 3 / 2 + 2 };
 
@@ -15,10 +23,12 @@ typedef struct {
     bool canonical;   /* a k-mer and its reverse complement are one column */
     bool frames;      /* the columns of frames.h follow the k-mers */
     bool covers_ends; /* equal fragments of about that length cover the contig; otherwise a remainder is dropped */
+    WordTable words;  /* if it has an id, the LOG_COLUMNS follow the frames */
 } FeatureSpec;
 
 bool feature_specs_equal(const FeatureSpec *a, const FeatureSpec *b);
 size_t kmer_columns(const FeatureSpec *spec);
+size_t weighted_columns(const FeatureSpec *spec); /* all but the LOG_COLUMNS */
 size_t feature_columns(const FeatureSpec *spec);
 
 typedef struct {

@@ -11,9 +11,11 @@ enum {
     TGA = 56,
     LONG_GENE_BASES = 300,
     BASES_PER_LENGTH_COUNT = 64, /* keeps the length columns in the range of the others */
+    READ_THROUGH_PERCENT_GC = 45,
+    PREFETCHES_PER_FRAME = 3,
     PADDING = 64,
     STOPS_AT_A_TIME = 5,
-    LANES = 16 /* the list of open frames is padded with empty ones to whole vectors */
+    LANES = 32 /* the list of open frames is padded with empty ones to whole vectors */
 };
 
 static const char AMINO_ACID_LETTERS[] = "ACDEFGHIKLMNPQRSTVWY";
@@ -26,11 +28,16 @@ static const uint8_t AMINO_ACID[64] = {K, N, K, N, T,    T, T,    T, R, S, R, S,
 
 /* The stretches without a stop codon in all six frames, by their place on the forward strand. */
 typedef struct {
-    int32_t start[MAX_OPEN_FRAMES + LANES], end[MAX_OPEN_FRAMES + LANES];
+    uint16_t start[MAX_OPEN_FRAMES + LANES], end[MAX_OPEN_FRAMES + LANES];
     bool is_gene[MAX_OPEN_FRAMES];
-    size_t count, forward_count;                      /* those of the forward strand come first */
-    uint8_t strands[2][MAX_FRAGMENT_BASES + PADDING]; /* the codon at each position */
+    size_t count, forward_count; /* those of the forward strand come first */
 } OpenFrames;
+
+typedef struct {
+    size_t length;
+    uint8_t strands[2][MAX_FRAGMENT_BASES + PADDING]; /* the codon at each position */
+    OpenFrames standard, read_through;                /* the latter do not stop at TGA */
+} Reading;
 
 /* The codon that starts at each position of either strand. */
 VECTORISED(spell_codons, (const uint8_t *codes, size_t count, uint8_t *restrict forward, uint8_t *restrict reverse),
@@ -75,15 +82,16 @@ VECTORISED(list_stops, (const uint8_t *codons, size_t count, uint16_t *restrict 
     *stop_count = found;
 }
 
-/* Four bins for each doubling, weighted by length. */
-static void count_length(uint32_t *bins, int bases) {
+/* Four bins for each doubling, weighted by length. `wanted` spares the caller a branch that could not be predicted. */
+static void count_length(uint32_t *bins, int bases, bool wanted) {
     int doublings = __builtin_clz(MIN_OPEN_BASES) - __builtin_clz((unsigned)bases);
     int bin = 4 * doublings + (bases >> doublings) / (MIN_OPEN_BASES / 4) % 4;
-    bins[bin < FRAME_LENGTH_BINS ? bin : FRAME_LENGTH_BINS - 1] += (uint32_t)(bases / BASES_PER_LENGTH_COUNT);
+    bins[bin < FRAME_LENGTH_BINS ? bin : FRAME_LENGTH_BINS - 1] += wanted * (uint32_t)(bases / BASES_PER_LENGTH_COUNT);
 }
 
-/* codons holds one for each of length - 2 positions, and has room for three more. */
-static void find_open_frames(uint8_t *codons, int length, bool reversed, OpenFrames *open, uint32_t *counts) {
+static void find_open_frames(Reading *reading, bool reversed) {
+    uint8_t *codons = reading->strands[reversed];
+    int length = (int)reading->length;
     /* A stop in every frame just past the end closes the frames that run off it. */
     memset(codons + length - 2, TAA, 3);
     uint16_t stops[MAX_FRAGMENT_BASES + PADDING];
@@ -91,46 +99,46 @@ static void find_open_frames(uint8_t *codons, int length, bool reversed, OpenFra
     list_stops(codons, (size_t)length + 1, stops, &stop_count);
 
     /* Every stretch is written, and kept only if it is long: a branch here could not be predicted. */
+    OpenFrames *open = &reading->standard, *through = &reading->read_through;
     int open_since[3] = {0, 1, 2};
-    int read_through_since[3] = {0, 1, 2};
-    int read_throughs[MAX_OPEN_FRAMES];
-    size_t read_through_count = 0;
-    size_t found = open->count;
+    int through_since[3] = {0, 1, 2};
+    size_t found = open->forward_count = open->count;
+    size_t found_through = through->forward_count = through->count;
     for (size_t i = 0; i < stop_count; i++) {
         int stop = stops[i];
         unsigned frame = (unsigned)stop % 3;
-        int start = open_since[frame];
+        open->start[found] = (uint16_t)open_since[frame];
+        open->end[found] = (uint16_t)stop;
+        found += stop - open_since[frame] >= MIN_OPEN_BASES;
         open_since[frame] = stop + 3;
-        open->start[found] = reversed ? length - stop : start;
-        open->end[found] = reversed ? length - start : stop;
-        found += stop - start >= MIN_OPEN_BASES;
-        int ends_read_through = -(codons[stop] != TGA);
-        int bases = (stop - read_through_since[frame]) & ends_read_through;
-        read_through_since[frame] += (bases + 3) & ends_read_through;
-        read_throughs[read_through_count] = bases;
-        read_through_count += bases >= LONG_GENE_BASES;
+        int ends_through = -(codons[stop] != TGA);
+        int bases = (stop - through_since[frame]) & ends_through;
+        through->start[found_through] = (uint16_t)through_since[frame];
+        through->end[found_through] = (uint16_t)stop;
+        found_through += bases >= MIN_OPEN_BASES;
+        through_since[frame] += (bases + 3) & ends_through;
     }
     open->count = found;
-    for (size_t i = 0; i < read_through_count; i++)
-        count_length(counts + READ_THROUGH_LENGTH, read_throughs[i]);
+    through->count = found_through;
 }
 
 /* An open frame is taken for a gene unless a longer one covers its middle. */
 VECTORISED(mark_genes, (const OpenFrames *open, bool *restrict is_gene), (open, is_gene)) {
+    const uint16_t *start = open->start, *end = open->end;
     size_t padded_count = (open->count + LANES - 1) / LANES * LANES;
     for (size_t i = 0; i < open->count; i++) {
-        int twice_middle = open->start[i] + open->end[i];
-        int bases = open->end[i] - open->start[i];
-        int covered = 0;
+        uint16_t bases = end[i] - start[i], covered = 0;
+        uint16_t before_middle = (uint16_t)((start[i] + end[i]) / 2),
+                 after_middle = (uint16_t)((start[i] + end[i] + 1) / 2);
         for (size_t other = 0; other < padded_count; other++)
-            covered |= (open->end[other] - open->start[other] > bases) & (2 * open->start[other] < twice_middle) &
-                       (twice_middle < 2 * open->end[other]);
+            covered |= ((uint16_t)(end[other] - start[other]) > bases) & (start[other] < after_middle) &
+                       (before_middle < end[other]);
         is_gene[i] = !covered;
     }
 }
 
 static void count_gene(const uint8_t *codons, int bases, uint32_t *restrict counts) {
-    count_length(counts + GENE_LENGTH, bases);
+    count_length(counts + GENE_LENGTH, bases, true);
     if (bases < LONG_GENE_BASES) {
         for (int i = 0; i < bases; i += 3)
             counts[SHORT_GENE_CODON + codons[i]]++;
@@ -138,6 +146,7 @@ static void count_gene(const uint8_t *codons, int bases, uint32_t *restrict coun
     }
     size_t codon = codons[0];
     size_t acid = AMINO_ACID[codon];
+#pragma GCC unroll 4
     for (int i = 3; i < bases; i += 3) {
         size_t next = codons[i];
         size_t next_acid = AMINO_ACID[next];
@@ -148,40 +157,91 @@ static void count_gene(const uint8_t *codons, int bases, uint32_t *restrict coun
     }
 }
 
-static void scan(const uint8_t *codes, size_t length, OpenFrames *open, uint32_t *counts) {
-    open->count = open->forward_count = 0;
-    if (length < MIN_OPEN_BASES)
-        return;
-    spell_codons(codes, length - 2, open->strands[0], open->strands[1]);
-    find_open_frames(open->strands[0], (int)length, false, open, counts);
-    open->forward_count = open->count;
-    find_open_frames(open->strands[1], (int)length, true, open, counts);
+/* Gives the reverse strand's frames their places on the forward one, and marks the genes. */
+static void choose_genes(OpenFrames *open, size_t length) {
+    for (size_t i = open->forward_count; i < open->count; i++) {
+        uint16_t start = open->start[i];
+        open->start[i] = (uint16_t)(length - open->end[i]);
+        open->end[i] = (uint16_t)(length - start);
+    }
     memset(open->start + open->count, 0, LANES * sizeof *open->start);
     memset(open->end + open->count, 0, LANES * sizeof *open->end);
     mark_genes(open, open->is_gene);
 }
 
-void frames_count(const uint8_t *codes, size_t length, uint32_t *counts) {
-    OpenFrames open;
-    scan(codes, length, &open, counts);
-    for (size_t i = 0; i < open.count; i++) {
-        int bases = open.end[i] - open.start[i];
-        count_length(counts + OPEN_FRAME_LENGTH, bases);
-        if (open.is_gene[i])
-            count_gene(i < open.forward_count ? open.strands[0] + open.start[i]
-                                              : open.strands[1] + length - open.end[i],
-                       bases, counts);
+static void scan(const uint8_t *codes, size_t length, Reading *reading) {
+    reading->length = length;
+    reading->standard.count = reading->read_through.count = 0;
+    reading->standard.forward_count = reading->read_through.forward_count = 0;
+    if (length < MIN_OPEN_BASES)
+        return;
+    spell_codons(codes, length - 2, reading->strands[0], reading->strands[1]);
+    find_open_frames(reading, false);
+    find_open_frames(reading, true);
+    choose_genes(&reading->standard, length);
+}
+
+static const uint8_t *codons_of(const Reading *reading, const OpenFrames *open, size_t frame) {
+    return frame < open->forward_count ? reading->strands[0] + open->start[frame]
+                                       : reading->strands[1] + reading->length - open->end[frame];
+}
+
+VECTORISED(count_g_and_c, (const uint8_t *codes, size_t length, size_t *count), (codes, length, count)) {
+    uint16_t sum = 0;
+    for (size_t i = 0; i < length; i++)
+        sum += (uint8_t)(codes[i] - 1) < 2;
+    *count = sum;
+}
+
+/* Genes that read TGA as an amino acid are nearly all rich in A and T, and only there are the other two stops common
+ * enough to mark the frames that are no genes. */
+static size_t list_words(const uint8_t *codes, Reading *reading, bool varied_only, uint32_t *words) {
+    size_t strong = 0, count = 0;
+    count_g_and_c(codes, reading->length, &strong);
+    OpenFrames *open = &reading->standard;
+    if (100 * strong < READ_THROUGH_PERCENT_GC * reading->length)
+        choose_genes(open = &reading->read_through, reading->length);
+    for (size_t i = 0; i < open->count; i++)
+        if (open->is_gene[i])
+            count +=
+                words_of_gene(codons_of(reading, open, i), open->end[i] - open->start[i], varied_only, words + count);
+    return count;
+}
+
+void frames_count(const uint8_t *codes, size_t length, WordLookups *lookups, uint32_t *counts) {
+    Reading reading;
+    scan(codes, length, &reading);
+    if (lookups->table->slots)
+        lookups->count += list_words(codes, &reading, false, lookups->words + lookups->count);
+    const OpenFrames *open = &reading.standard, *through = &reading.read_through;
+    for (size_t i = 0; i < through->count; i++) {
+        int bases = through->end[i] - through->start[i];
+        count_length(counts + READ_THROUGH_LENGTH, bases, bases >= LONG_GENE_BASES);
+    }
+    for (size_t i = 0; i < open->count; i++) {
+        int bases = open->end[i] - open->start[i];
+        count_length(counts + OPEN_FRAME_LENGTH, bases, true);
+        for (int fetch = 0; fetch < PREFETCHES_PER_FRAME; fetch++)
+            words_prefetch(lookups);
+        if (open->is_gene[i])
+            count_gene(codons_of(&reading, open, i), bases, counts);
     }
 }
 
+size_t frames_find_words(const uint8_t *codes, size_t length, uint32_t *words) {
+    Reading reading;
+    scan(codes, length, &reading);
+    return list_words(codes, &reading, true, words);
+}
+
 size_t frames_find_genes(const uint8_t *codes, size_t length, Gene genes[MAX_OPEN_FRAMES]) {
-    OpenFrames open;
-    uint32_t unwanted_counts[FRAME_COLUMNS] = {0};
-    scan(codes, length, &open, unwanted_counts);
+    Reading reading;
+    scan(codes, length, &reading);
+    const OpenFrames *open = &reading.standard;
     size_t count = 0;
-    for (size_t i = 0; i < open.count; i++)
-        if (open.is_gene[i])
-            genes[count++] = (Gene){open.start[i], open.end[i], i >= open.forward_count};
+    for (size_t i = 0; i < open->count; i++)
+        if (open->is_gene[i])
+            genes[count++] = (Gene){open->start[i], open->end[i], i >= open->forward_count};
     return count;
 }
 

@@ -21,8 +21,12 @@ enum {
     FRAME_COLUMNS = READ_THROUGH_LENGTH + FRAME_LENGTH_BINS
 };
 
-/* Adds to FRAME_COLUMNS counts. codes holds at most MAX_FRAGMENT_BASES values from 0 to 3, for A, C, G and T. */
-void frames_count(const uint8_t *codes, size_t length, uint32_t *counts);
+/* Adds to FRAME_COLUMNS counts and, if there is a table, at most two words for each base to the look-ups. codes holds
+ * at most MAX_FRAGMENT_BASES values from 0 to 3, for A, C, G and T. */
+void frames_count(const uint8_t *codes, size_t length, WordLookups *lookups, uint32_t *counts);
+
+/* Lists the varied words that frames_count would look up, and returns their number. */
+size_t frames_find_words(const uint8_t *codes, size_t length, uint32_t *words);
 
 enum { MIN_OPEN_BASES = 128, MAX_OPEN_FRAMES = 6 * (MAX_FRAGMENT_BASES / MIN_OPEN_BASES + 1) };
 

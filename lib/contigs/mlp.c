@@ -29,6 +29,8 @@ MlpRows *mlp_rows_create(const Stage *stage) {
     rows->second = allocate(MAX_HIDDEN_UNITS, sizeof(float));
     rows->counts = allocate(columns, sizeof *rows->counts);
     rows->secondary_logits = allocate(BLOCK_FRAGMENTS * stage->classes.count, sizeof(float));
+    for (unsigned count = 0; count <= INT8_MAX_INPUT; count++)
+        rows->log_inputs[count] = log_input(count);
     return rows;
 }
 
@@ -177,6 +179,19 @@ VECTORISED(sparse_layer, (const Layer *layer, const float *inputs, float *restri
     }
 }
 
+VECTORISED(add_log_inputs, (const Mlp *mlp, const float *inputs, const uint8_t *counts, float *restrict sums),
+           (mlp, inputs, counts, sums)) {
+    uint8_t present[LOG_COLUMNS + 1];
+    size_t count = 0, units = mlp->layers[0].outputs;
+    for (size_t column = 0; column < LOG_COLUMNS; column++) {
+        present[count] = (uint8_t)column;
+        count += counts[column] > 0;
+    }
+    for (const uint8_t *column = present; column < present + count; column++)
+        for (size_t unit = 0; unit < units; unit++)
+            sums[unit] += inputs[counts[*column]] * mlp->log_weights[*column * units + unit];
+}
+
 /* From the first layer's products with a row to its logits. Leaves that layer's values in rows->first. */
 static void finish_row(const Mlp *mlp, MlpRows *rows, const MlpRow *row, const float *products, float *logits) {
     const Layer *layers = mlp->layers;
@@ -185,6 +200,10 @@ static void finish_row(const Mlp *mlp, MlpRows *rows, const MlpRow *row, const f
     if (mlp->length_weights)
         vector_add_scaled(rows->first, mlp->length_weights, stage_length_input(&rows->stage->spec, row->kmers),
                           layers[0].outputs);
+    size_t columns = feature_columns(&rows->stage->spec);
+    const uint8_t *counts = rows->small_counts + (size_t)(row - rows->rows) * columns + layers[0].inputs;
+    if (mlp->log_weights)
+        add_log_inputs(mlp, rows->log_inputs, counts, rows->first);
     sparse_layer(&layers[1], rows->first, rows->second);
     sparse_layer(&layers[2], rows->second, logits + row->place * layers[2].outputs);
 }

@@ -39,8 +39,9 @@ typedef struct {
     int32_t *sums;
     float *inputs, *products; /* the int8 path touches only their first rows */
     float *first, *second;
-    uint16_t *counts;        /* for the caller: of one fragment */
-    float *secondary_logits; /* for the caller: of a block */
+    uint16_t *counts;                     /* for the caller: of one fragment */
+    float *secondary_logits;              /* for the caller: of a block */
+    float log_inputs[INT8_MAX_INPUT + 1]; /* by count */
 } MlpRows;
 
 MlpRows *mlp_rows_create(const Stage *stage);

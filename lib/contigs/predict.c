@@ -11,6 +11,11 @@ enum { MIN_CALIBRATED_KMERS = 100 };
 
 /* Several times the error that is left after doubtful fragments have been refined. */
 #define CUTOFF_MARGIN 0.03
+/* A fragment of no class, such as a repeat, says little of the contig around it, and loses this much of its weight. */
+#define UNKNOWN_DISCOUNT 0.75F
+/* The mean of n fragments is raised to the power 1 + this / n. Among a few, one odd fragment is mostly an island or a
+ * prophage, and the plain mean is too doubtful; among many, a mixed mean is a mixed contig. */
+#define SHARPENING 3.0
 /* Means are summed as integers, so that the order of the fragments, and with it the strand, cannot matter. */
 #define FIXED_POINT_ONE 0x1p30
 /* A mean is the float nearest to a number of nine decimals, so the table of `mlp predict` gives it back exactly. */
@@ -120,7 +125,8 @@ static void predict_block(void *context, size_t number, int worker) {
     }
     for (size_t i = 0; i < count; i++)
         if (weights[i])
-            ensemble_probabilities(stage, kmers[i], rows->secondary_logits + i * classes, logits + i * classes);
+            ensemble_probabilities(stage, kmers[i], rows->secondary_logits + i * stage->secondary.layers[2].outputs,
+                                   logits + i * classes);
 }
 
 static void run_range(FragmentRange range, int worker) {
@@ -132,27 +138,43 @@ static void run_range(FragmentRange range, int worker) {
             predict_block(&range, number, worker);
 }
 
+static void sharpen(double *mean, size_t classes, size_t fragments) {
+    double sum = 0;
+    for (size_t c = 0; c < classes; c++)
+        sum += mean[c] = pow(mean[c], 1 + SHARPENING / (double)fragments);
+    for (size_t c = 0; c < classes; c++)
+        mean[c] /= sum;
+}
+
 /* A contig with nothing to go on is `unknown`, or equally likely anything if the model has no such class. */
-static void average(const Stage *stage, const Prediction *prediction, const PredictedContig *contig, float *mean) {
-    size_t classes = stage->classes.count;
+static void average(const Stage *stage, const Prediction *prediction, const PredictedContig *contig, float *result) {
+    size_t classes = stage->classes.count, fragments = 0;
+    double mean[MAX_CLASSES];
     uint64_t sums[MAX_CLASSES];
     memset(sums, 0, classes * sizeof *sums);
     uint64_t total = 0;
+    int unknown = names_find(&stage->classes, "unknown");
     for (size_t i = contig->first_fragment; i < contig->first_fragment + contig->fragment_count; i++) {
         uint32_t weight = prediction->fragment_weights[i];
         const float *probabilities = prediction->fragment_probabilities + i * classes;
         if (weight == 0 || isnan(probabilities[0]))
             continue;
+        if (unknown >= 0 && !stage->is_format_1)
+            weight -= (uint32_t)((float)weight * UNKNOWN_DISCOUNT * probabilities[unknown]);
+        fragments++;
         total += weight;
         for (size_t c = 0; c < classes; c++)
             sums[c] += weight * (uint64_t)(probabilities[c] * FIXED_POINT_ONE);
     }
-    int unknown = total ? -1 : names_find(&stage->classes, "unknown");
     for (size_t c = 0; c < classes; c++)
         if (total)
-            mean[c] = (float)(rint((double)sums[c] / (double)total / FIXED_POINT_ONE * MEAN_STEPS) / MEAN_STEPS);
+            mean[c] = (double)sums[c] / (double)total / FIXED_POINT_ONE;
         else
             mean[c] = unknown < 0 ? 1 / (float)classes : (float)((int)c == unknown);
+    if (fragments > 1 && !stage->is_format_1)
+        sharpen(mean, classes, fragments);
+    for (size_t c = 0; c < classes; c++)
+        result[c] = (float)(total ? rint(mean[c] * MEAN_STEPS) / MEAN_STEPS : mean[c]);
 }
 
 /* Whether a class, or bacteria and archaea together, is near the cutoff, or two classes above it are near each other.

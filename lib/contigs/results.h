@@ -1,35 +1,51 @@
-/* Where contig calls end up, in `diadem merge` and `diadem contigs` alike: their table, the bins' table, a summary. */
+/* Where contig calls end up, in `diadem merge` and `diadem contigs` alike: their table, the bins' table, the classes'
+ * files and a summary. */
 #ifndef DIADEM_CONTIGS_RESULTS_H
 #define DIADEM_CONTIGS_RESULTS_H
 
 #include "lib/contigs/bins.h"
+#include "lib/contigs/prior.h"
+#include "lib/contigs/split.h"
 #include "lib/contigs/summary.h"
-#include "lib/io/output.h"
+#include "lib/io/spool.h"
 
-enum { RESULT_CONTIGS, RESULT_BINS, RESULT_FILES };
+enum { RESULT_CONTIGS, RESULT_BINS, RESULT_WINDOWS, RESULT_PATHS, RESULT_FILES = RESULT_PATHS + CLASS_COUNT };
+
+/* By default the sample's mix is used if the model has the class `virus`. Tiara's and those of format 1 lack it, and
+ * keep the calls that they have always given. */
+typedef enum { PRIOR_SAMPLE, PRIOR_EQUAL, PRIOR_OF_MODEL } Prior;
+
+extern const char *const PRIOR_NAMES[];
 
 typedef struct {
     double cutoffs[2];
     const char *bins;                /* or NULL; see bins_open */
-    const char *paths[RESULT_FILES]; /* either may be NULL */
+    const char *paths[RESULT_PATHS]; /* each may be NULL; the windows are for the caller to write */
+    const char *split;               /* or NULL: a folder for the classes' files */
+    bool gzip;
+    Prior prior;
 } ResultOptions;
 
 /* Set the options and zero the rest. */
 typedef struct {
     ResultOptions options;
-    Output *outputs[RESULT_FILES]; /* for the caller to commit */
+    Output *outputs[RESULT_FILES]; /* by path, then by class */
     Bins *bins;                    /* owned; the caller may set it before results_open */
     Buffer text;
+    SampleMix mix;
+    Spool waiting; /* the contigs, until the mix is known */
     ContigSummary summary;
 } Results;
 
-MUST_CHECK int results_open(Results *results, Error *error);
-MUST_CHECK int results_add(Results *results, const ContigCall *call, Error *error);
+MUST_CHECK int results_open(Results *results, bool model_knows_virus, Error *error);
 
-/* Writes what is left, ready for the commit. */
+/* Takes a contig's own call. The contig itself is needed only for the classes' files. */
+MUST_CHECK int results_add(Results *results, const ContigCall *call, const Sequence *contig, Error *error);
+
+/* Writes what is left, and commits every output. */
 MUST_CHECK int results_finish(Results *results, Error *error);
 
-/* Opens the results, fills them with the calls that the two tables of `mlp predict` make, and commits them. */
+/* Opens and finishes the results, with the calls that the two tables of `mlp predict` make. */
 MUST_CHECK int results_merge(Results *results, const char *stage1, const char *stage2, Error *error);
 
 void results_free(Results *results);

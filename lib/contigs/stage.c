@@ -45,6 +45,10 @@ void weighting_store(const FeatureSpec *spec, const float *idf, ModelWriter *wri
     model_writer_set(writer, "canonical", "%d", spec->canonical);
     model_writer_set(writer, "frames", "%d", spec->frames);
     model_writer_set(writer, "covers_ends", "%d", spec->covers_ends);
+    if (spec->words.id) {
+        model_writer_set(writer, "diadem_format", "2");
+        model_writer_set(writer, "word_table", "%u", spec->words.id);
+    }
     model_writer_add(writer, "idf", TENSOR_F32, SHAPE(feature_columns(spec)), idf);
 }
 
@@ -54,13 +58,16 @@ const float *weighting_load(const ModelFile *file, FeatureSpec *spec, Error *err
     long canonical = 0;
     long frames = 0;
     long covers_ends = 0;
+    long words = 0;
     if (model_integer(file, "k", 1, MAX_K, &k, error) < 0 ||
         model_integer(file, "fragment", MIN_FRAGMENT, MAX_FRAGMENT, &fragment, error) < 0 ||
         model_integer(file, "canonical", 0, 1, &canonical, error) < 0 ||
         model_integer(file, "frames", 0, 1, &frames, error) < 0 ||
-        model_integer(file, "covers_ends", 0, 1, &covers_ends, error) < 0)
+        model_integer(file, "covers_ends", 0, 1, &covers_ends, error) < 0 ||
+        (frames && model_text(file, "word_table") &&
+         model_integer(file, "word_table", 1, (1 << WORD_TABLE_ID_BITS) - 1, &words, error) < 0))
         return NULL;
-    *spec = (FeatureSpec){(int)k, (int)fragment, canonical, frames, covers_ends};
+    *spec = (FeatureSpec){(int)k, (int)fragment, canonical, frames, covers_ends, {.id = (uint32_t)words}};
     return load_floats(file, "idf", SHAPE(feature_columns(spec)), error);
 }
 
@@ -78,10 +85,16 @@ static void store_mlp(const Mlp *mlp, const char *name, ModelWriter *writer) {
     if (mlp->length_weights)
         model_writer_add(writer, tensor_name(name, 0, "length").text, TENSOR_F32, SHAPE(mlp->layers[0].outputs),
                          mlp->length_weights);
+    if (mlp->log_weights)
+        model_writer_add(writer, tensor_name(name, 0, "logs").text, TENSOR_F32,
+                         SHAPE(LOG_COLUMNS, mlp->layers[0].outputs), mlp->log_weights);
 }
 
 void stage_store(const Stage *stage, ModelWriter *writer) {
     weighting_store(&stage->spec, stage->idf, writer);
+    model_writer_set(writer, "diadem_format", "2");
+    if (stage->spec.words.id)
+        model_writer_add(writer, "words", TENSOR_U16, SHAPE(stage->spec.words.slot_count), stage->spec.words.slots);
     model_writer_set(writer, "stage", "%d", stage->number);
     model_writer_set(writer, "min_length", "%zu", stage->min_length);
     if (stage->ensemble_weight > 0)
@@ -111,11 +124,15 @@ static int load_classes(Stage *stage, Error *error) {
     return count >= 2 && count <= MAX_CLASSES ? 0 : model_damaged(stage->file, error, "it has %zu classes", count);
 }
 
+bool lacks_only_virus(const Names *classes, size_t count) {
+    return count + 1 == classes->count && strcmp(classes->texts[count], "virus") == 0;
+}
+
 static int load_mlp(const Stage *stage, const char *name, Mlp *mlp, Error *error) {
     const ModelFile *file = stage->file;
     for (int i = 0; i < 3; i++) {
         Layer *layer = &mlp->layers[i];
-        Shape *bias = SHAPE(i == 2 ? stage->classes.count : ANY_SIZE);
+        Shape *bias = SHAPE(i == 2 && mlp == &stage->primary ? stage->classes.count : ANY_SIZE);
         if (!(layer->bias = load_floats(file, tensor_name(name, i, "bias").text, bias, error)))
             return -1;
         Shape shape = weight_shape(i, i ? layer[-1].outputs : ANY_SIZE, layer->outputs = bias->size[0]);
@@ -126,8 +143,13 @@ static int load_mlp(const Stage *stage, const char *name, Mlp *mlp, Error *error
             return model_damaged(file, error, "a layer has %zu units", layer->outputs);
     }
     size_t inputs = mlp->layers[0].inputs;
-    if (inputs != feature_columns(&stage->spec) && (mlp == &stage->primary || inputs != kmer_columns(&stage->spec)))
+    if (mlp->layers[2].outputs != stage->classes.count && !lacks_only_virus(&stage->classes, mlp->layers[2].outputs))
+        return model_damaged(file, error, "its last layer does not fit its classes");
+    if (inputs != weighted_columns(&stage->spec) && (mlp == &stage->primary || inputs != kmer_columns(&stage->spec)))
         return model_damaged(file, error, "its first layer does not fit its features");
+    if (stage->spec.words.id && mlp == &stage->primary &&
+        !(mlp->log_weights = load_floats(file, "layer1.logs", SHAPE(LOG_COLUMNS, mlp->layers[0].outputs), error)))
+        return -1;
     TensorName length = tensor_name(name, 0, "length");
     if (!model_has_tensor(file, length.text))
         return 0;
@@ -135,7 +157,21 @@ static int load_mlp(const Stage *stage, const char *name, Mlp *mlp, Error *error
     return mlp->length_weights ? 0 : -1;
 }
 
+static int load_words(Stage *stage, Error *error) {
+    WordTable *table = &stage->spec.words;
+    Shape *shape = SHAPE(ANY_SIZE);
+    if (!table->id)
+        return 0;
+    if (!(table->slots = model_tensor(stage->file, "words", TENSOR_U16, shape, error)))
+        return -1;
+    table->slot_count = shape->size[0];
+    return table->slot_count > 0 && table->slot_count <= MAX_WORD_SLOTS
+               ? 0
+               : model_damaged(stage->file, error, "its table of words has %zu slots", table->slot_count);
+}
+
 static int load_ensemble(Stage *stage, Error *error) {
+    stage->is_format_1 = strcmp(model_text(stage->file, "diadem_format"), "1") == 0;
     if (model_text(stage->file, "vote_weight") &&
         (model_real(stage->file, "vote_weight", 0, MAX_ENSEMBLE_WEIGHT, &stage->ensemble_weight, error) < 0 ||
          load_mlp(stage, "voter.", &stage->secondary, error) < 0))
@@ -172,7 +208,7 @@ static int load_stage(Stage *stage, int number, int k, Error *error) {
                          model_path(stage->file), stage->number, number);
     if (k && k != stage->spec.k)
         return error_set(error, "%s: is for k = %d, not %d", model_path(stage->file), stage->spec.k, k);
-    if (load_classes(stage, error) < 0 || load_ensemble(stage, error) < 0)
+    if (load_classes(stage, error) < 0 || load_words(stage, error) < 0 || load_ensemble(stage, error) < 0)
         return -1;
     return load_temperatures(stage, error);
 }
@@ -212,8 +248,11 @@ void stage_close(Stage *stage) {
 }
 
 static void describe(const FeatureSpec *spec, char *text, size_t size) {
-    snprintf(text, size, "%s%d-mers%s in %s fragments of %d", spec->canonical ? "canonical " : "", spec->k,
-             spec->frames ? " and reading frames" : "", spec->covers_ends ? "covering" : "fixed", spec->fragment);
+    int used =
+        snprintf(text, size, "%s%d-mers%s in %s fragments of %d", spec->canonical ? "canonical " : "", spec->k,
+                 spec->frames ? " and reading frames" : "", spec->covers_ends ? "covering" : "fixed", spec->fragment);
+    if (spec->words.id)
+        snprintf(text + used, size - (size_t)used, ", with the words of table %u", spec->words.id);
 }
 
 int check_stream_features(const StreamReader *stream, const ModelFile *file, const FeatureSpec *spec, Error *error) {

@@ -15,6 +15,7 @@ typedef struct {
      * the rows of silent units can be skipped. */
     Layer layers[3];
     const float *length_weights; /* or NULL: each first-layer unit's weight for stage_length_input */
+    const float *log_weights;    /* or NULL: the same for each log_input, as LOG_COLUMNS x units */
 } Mlp;
 
 typedef struct {
@@ -25,8 +26,9 @@ typedef struct {
     Names classes;
     const float *idf;
     Mlp primary;
-    Mlp secondary;             /* of an ensemble, for long fragments above all; it may read the k-mer columns alone */
+    Mlp secondary;             /* of an ensemble, mainly for long fragments; it may lack the last columns and class */
     double ensemble_weight;    /* of the secondary network; 0 if there is none */
+    bool is_format_1;          /* there `unknown` stands for viruses: it is voted on and averaged like a class */
     const float *temperatures; /* or NULL: pairs of a k-mer count, ascending, and what divides the logits there */
     size_t temperature_count;
 } Stage;
@@ -52,6 +54,9 @@ const float *weighting_load(const ModelFile *file, FeatureSpec *spec, Error *err
 /* An error that names both, unless the stream has the features of the model file. */
 MUST_CHECK int check_stream_features(const StreamReader *stream, const ModelFile *file, const FeatureSpec *spec,
                                      Error *error);
+
+/* Whether the classes are `count` others and then `virus`, which Tiara's networks and those of format 1 lack. */
+bool lacks_only_virus(const Names *classes, size_t count);
 
 /* How a network learns how much evidence a fragment holds: 0 for a whole fragment, negative for less. */
 float stage_length_input(const FeatureSpec *spec, uint32_t kmers);

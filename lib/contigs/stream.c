@@ -10,8 +10,9 @@
 #include "lib/io/input.h"
 #include "lib/math/cpu.h"
 
-enum { STREAM_VERSION = 1, READ_STEP_BYTES = 4 << 20 };
-enum { CANONICAL = 1, FRAMES = 2, COVERS_ENDS = 4, WEIGHTED = 8 };
+/* A stream without words is still written as version 1. */
+enum { STREAM_VERSION = 2, READ_STEP_BYTES = 4 << 20 };
+enum { CANONICAL = 1, FRAMES = 2, COVERS_ENDS = 4, WEIGHTED = 8, WORD_TABLE_SHIFT = 32 - WORD_TABLE_ID_BITS };
 
 static const char MAGIC[8] = {'\x89', 'D', 'I', 'A', 'D', 'E', 'M', '\n'};
 
@@ -122,12 +123,13 @@ static int write_frame(StreamWriter *writer, const void *bytes, size_t size, siz
 
 int stream_begin(StreamWriter *writer, const char *path, const StreamHeader *header, Error *error) {
     const FeatureSpec *spec = &header->spec;
-    Preamble preamble = {.version = STREAM_VERSION,
+    Preamble preamble = {.version = spec->words.id ? STREAM_VERSION : 1,
                          .stage = (uint32_t)header->stage,
                          .k = (uint32_t)spec->k,
                          .fragment = (uint32_t)spec->fragment,
                          .flags = (spec->canonical ? CANONICAL : 0) | (spec->frames ? FRAMES : 0) |
-                                  (spec->covers_ends ? COVERS_ENDS : 0) | (header->idf ? WEIGHTED : 0)};
+                                  (spec->covers_ends ? COVERS_ENDS : 0) | (header->idf ? WEIGHTED : 0) |
+                                  spec->words.id << WORD_TABLE_SHIFT};
     memcpy(preamble.magic, MAGIC, sizeof MAGIC);
     *writer = (StreamWriter){.checksum = crc32_gzip_refl(0, (const unsigned char *)&preamble, sizeof preamble)};
     if (strcmp(path, "-") == 0 && isatty(STDOUT_FILENO))
@@ -206,8 +208,9 @@ static int read_header(StreamReader *reader, Error *error) {
     if (preamble.stage > 2 || preamble.k < 1 || preamble.k > MAX_K || preamble.fragment < MIN_FRAGMENT ||
         preamble.fragment > MAX_FRAGMENT)
         return stream_fault(reader, "damaged", error);
-    FeatureSpec spec = {(int)preamble.k, (int)preamble.fragment, preamble.flags & CANONICAL, preamble.flags & FRAMES,
-                        preamble.flags & COVERS_ENDS};
+    FeatureSpec spec = {
+        (int)preamble.k,         (int)preamble.fragment,       preamble.flags & CANONICAL,
+        preamble.flags & FRAMES, preamble.flags & COVERS_ENDS, {.id = preamble.flags >> WORD_TABLE_SHIFT}};
     if (reader->idf.bytes.length != (preamble.flags & WEIGHTED ? feature_columns(&spec) * sizeof(float) : 0))
         return stream_fault(reader, "damaged", error);
     reader->header = (StreamHeader){spec, (int)preamble.stage, (const float *)reader->idf.bytes.data};

@@ -4,9 +4,9 @@
 
 int contig_table_open(ContigTable *rows, const char *path, ContigTableKind kind, Error *error) {
     static const char *const of_calls[] = {"sequence_id", "class_fst_stage", "class_snd_stage", NULL};
-    static const char *const abbreviations[] = {"org", "bac", "unk1", "arc", "euk", "pla", "unk2", "mit"};
+    static const char *const abbreviations[] = {"org", "bac", "unk1", "arc", "euk", "vir", "pla", "unk2", "mit"};
     const char *of_stage[FIRST_OUTPUTS + 3] = {"sequence_id", "length"};
-    for (size_t i = 0; kind != TABLE_OF_CALLS && i < stage_output_count(kind); i++)
+    for (size_t i = 0; kind != TABLE_OF_CALLS && i < min_size(P_VIRUS, stage_output_count(kind)); i++)
         of_stage[2 + i] = class_name(stage_output_class(kind, i));
     Table *table = rows->table = table_open_written(path, kind == TABLE_OF_CALLS ? of_calls : of_stage, error);
     if (!table)
@@ -16,13 +16,14 @@ int contig_table_open(ContigTable *rows, const char *path, ContigTableKind kind,
     memset(rows->outputs, -1, sizeof rows->outputs);
     if (kind != TABLE_OF_CALLS) {
         for (size_t i = 0; i < stage_output_count(kind); i++)
-            rows->outputs[(kind == TABLE_OF_STAGE_2 ? FIRST_OUTPUTS : 0) + i] = table_column(table, of_stage[2 + i]);
+            rows->outputs[(kind == TABLE_OF_STAGE_2 ? FIRST_OUTPUTS : 0) + i] =
+                table_column(table, class_name(stage_output_class(kind, i)));
         return 0;
     }
     rows->first = table_column(table, of_calls[1]);
     rows->second = table_column(table, of_calls[2]);
     for (size_t i = 0; i < COUNT_OF(abbreviations); i++)
-        if ((rows->outputs[i] = table_column(table, abbreviations[i])) < 0)
+        if ((rows->outputs[i] = table_column(table, abbreviations[i])) < 0 && i != P_VIRUS)
             rows->has_probabilities = false;
     return 0;
 }

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "lib/contigs/split.h"
+#include "lib/io/spool.h"
 
 enum { TABLE_FILE = CLASS_COUNT, LOG_FILE, FILE_COUNT };
 
@@ -12,7 +13,7 @@ struct TiaraFiles {
     TiaraOptions options;
     char *folder; /* empty, or ends in a slash */
     Output *outputs[FILE_COUNT];
-    FILE *late[FILE_COUNT]; /* what must come last in an output, since Tiara puts the organelles after all others */
+    Spool late[FILE_COUNT]; /* what must come last in an output, since Tiara puts the organelles after all others */
     uint64_t counts[2][CLASS_COUNT];
     Buffer text;
 };
@@ -57,8 +58,7 @@ void tiara_files_free(TiaraFiles *files) {
         return;
     for (int i = 0; i < FILE_COUNT; i++) {
         output_free(files->outputs[i]);
-        if (files->late[i])
-            fclose(files->late[i]);
+        spool_free(&files->late[i]);
     }
     buffer_free(&files->text);
     free(files->folder);
@@ -69,21 +69,17 @@ void tiara_files_free(TiaraFiles *files) {
 static int hold_back(TiaraFiles *files, int which, Error *error) {
     size_t length = files->text.length;
     files->text.length = 0;
-    if ((!files->late[which] && !(files->late[which] = tmpfile())) ||
-        fwrite(files->text.data, 1, length, files->late[which]) != length)
-        return error_system(error, "a temporary file");
-    return 0;
+    return spool_write(&files->late[which], files->text.data, length, error);
 }
 
 static int write_held_back(TiaraFiles *files, int which, Error *error) {
-    FILE *late = files->late[which];
-    char bytes[BUFSIZ];
-    if (fseek(late, 0, SEEK_SET) != 0)
-        return error_system(error, "a temporary file");
-    for (size_t got = 0; (got = fread(bytes, 1, sizeof bytes, late)) > 0;)
-        if (output_write(files->outputs[which], bytes, got, error) < 0)
+    for (Spool *late = &files->late[which]; late->read < late->written;) {
+        char bytes[BUFSIZ];
+        size_t count = min_size(sizeof bytes, late->written - late->read);
+        if (spool_read(late, bytes, count, error) < 0 || output_write(files->outputs[which], bytes, count, error) < 0)
             return -1;
-    return ferror(late) ? error_system(error, "a temporary file") : 0;
+    }
+    return 0;
 }
 
 static int write_row(TiaraFiles *files, const Sequence *contig, const ContigCall *call, Error *error) {
@@ -145,7 +141,7 @@ void tiara_files_statistics(const TiaraFiles *files, Buffer *text) {
 
 int tiara_files_finish(TiaraFiles *files, const char *notes, Error *error) {
     for (int i = 0; i < FILE_COUNT; i++)
-        if (files->late[i] && write_held_back(files, i, error) < 0)
+        if (write_held_back(files, i, error) < 0)
             return -1;
     tiara_files_statistics(files, &files->text);
     buffer_text(&files->text, notes);

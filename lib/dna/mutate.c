@@ -1,5 +1,7 @@
 #include "lib/dna/mutate.h"
 
+#include <string.h>
+
 #include "lib/base/memory.h"
 #include "lib/dna/bases.h"
 
@@ -45,4 +47,22 @@ void add_sequencing_errors(char *bases, size_t length, Random *random) {
         if (random_unit(random) * WORST_CYCLE_ERRORS < rate)
             bases[i] = other_base(bases[i], random);
     }
+}
+
+size_t add_read_errors(char *bases, size_t length, double rate, double indel_share, Random *random) {
+    size_t from = 0, to = 0;
+    while (from < length) {
+        size_t run = unchanged_run(rate, length - from, random);
+        memmove(bases + to, bases + from, run);
+        to += run;
+        if ((from += run) == length)
+            break;
+        if (random_unit(random) >= indel_share)
+            bases[to++] = other_base(bases[from++], random);
+        else if (to == from || random_next(random) & 1)
+            from++;
+        else
+            bases[to++] = base_letter((unsigned)random_next(random));
+    }
+    return to;
 }

@@ -8,7 +8,8 @@
 
 #include "lib/base/error.h"
 
-enum { MODEL_FORMAT_VERSION = 1, MAX_TENSOR_RANK = 4, MAX_MODEL_HEADER_BYTES = 100000000 };
+/* The newest format. A file states the oldest that can hold it, so that older releases read what they can. */
+enum { MODEL_FORMAT_VERSION = 2, MAX_TENSOR_RANK = 4, MAX_MODEL_HEADER_BYTES = 100000000 };
 
 typedef enum { TENSOR_F32, TENSOR_I8, TENSOR_U8, TENSOR_U16, TENSOR_U32, TENSOR_U64 } TensorType;
 

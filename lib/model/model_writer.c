@@ -28,7 +28,7 @@ ModelWriter *model_writer_create(const char *kind) {
     writer->header = json_object();
     writer->metadata = json_object();
     put(writer->header, "__metadata__", writer->metadata);
-    model_writer_set(writer, "diadem_format", "%d", MODEL_FORMAT_VERSION);
+    model_writer_set(writer, "diadem_format", "1");
     model_writer_set(writer, "kind", "%s", kind);
     return writer;
 }

@@ -7,6 +7,7 @@
 
 typedef struct ModelWriter ModelWriter;
 
+/* Of format 1, until "diadem_format" is set. */
 ModelWriter *model_writer_create(const char *kind);
 void model_writer_free(ModelWriter *writer);
 

@@ -48,7 +48,7 @@ static void contig_calls(const char *path) {
         while (contig_table_next(&calls, &call, &error) > 0) {
             REQUIRE(final_class(&call) < CLASS_COUNT);
             if (calls.has_probabilities)
-                contig_call_format(&call, &text);
+                contig_call_format(&call, call.first, &text);
         }
     buffer_free(&text);
     table_close(calls.table);

@@ -15,6 +15,9 @@ from safetensors import safe_open
 
 CODONS = ["".join(c) for c in itertools.product("TCAG", repeat=3)]
 CODE = dict(zip(CODONS, "FFLLSSSSYY**CC*WLLLLPPPPHHQQRRRRIIIMTTTTNNKKSSRRVVVVAAAADDEEGGGG"))
+WORD_LETTERS = ["A", "C", "DE", "FY", "G", "H", "ILMV", "KR", "NQ", "P", "ST", "W*"]
+LETTER = {codon: next(i for i, acids in enumerate(WORD_LETTERS) if CODE[codon] in acids) for codon in CODONS}
+SKEWS = ["A/T", "C/G", "AC/GT", "AG/CT"]
 BIN_STARTS = [(128 + 32 * quarter) << doubling for doubling in range(4) for quarter in range(4)]
 
 
@@ -56,6 +59,10 @@ def open_frames(bases, stops):
                     yield (*span, [strand[i : i + 3] for i in run])
 
 
+def is_gene(start, end, frames):
+    return not any(b - a > end - start and a < (start + end) / 2 < b for a, b, _ in frames)
+
+
 def count_frames(bases, counts):
     def add_length(group, length):
         counts[f"{group}_length:{max(start for start in BIN_STARTS if start <= length)}"] += length // 64
@@ -66,7 +73,7 @@ def count_frames(bases, counts):
     frames = [frame for frame in open_frames(bases, {"TAA", "TAG", "TGA"}) if frame[1] - frame[0] >= 128]
     for start, end, codons in frames:
         add_length("open", end - start)
-        if any(b - a > end - start and a < (start + end) / 2 < b for a, b, _ in frames):
+        if not is_gene(start, end, frames):
             continue
         add_length("gene", end - start)
         if end - start < 300:
@@ -85,6 +92,36 @@ def count(bases, k, canonical, frames):
         if frames:
             count_frames(stretch, counts)
     return counts
+
+
+def word_groups(bases, slots):
+    counts = np.zeros(64)
+    for stretch in re.findall("[ACGT]+", bases):
+        reads_through = 100 * (stretch.count("G") + stretch.count("C")) < 45 * len(stretch)
+        stops = {"TAA", "TAG"} if reads_through else {"TAA", "TAG", "TGA"}
+        frames = [frame for frame in open_frames(stretch, stops) if frame[1] - frame[0] >= 128]
+        for start, end, codons in frames:
+            digits = "".join(f"{LETTER[codon]:x}" for codon in codons) if is_gene(start, end, frames) else ""
+            for place in range(len(digits) - 9):
+                word = int(digits[place : place + 10], 16) * 0x9E3779B97F % 2**40 >> 6
+                if word < 2**32:
+                    tag, group = divmod(int(slots[word * len(slots) >> 32]), 64)
+                    counts[group] += group > 0 and tag == word % 1024
+    return counts
+
+
+def signature(bases):
+    pairs = Counter(re.findall("(?=([ACGT]{2}))", bases))
+    firsts, seconds = (Counter(pair[place] for pair in pairs.elements()) for place in (0, 1))
+    deviations = []
+    for name in column_names(2, True, False):
+        both = {name, reverse_complement(name)}
+        expected = sum(firsts[a] * seconds[b] for a, b in both) / pairs.total()
+        deviations.append(2 * (sum(pairs[pair] for pair in both) - expected) / expected**0.5 if expected else 0)
+    sides = [[sum((firsts + seconds)[base] for base in side) for side in two.split("/")] for two in SKEWS]
+    skews = [100 * abs(a - b) // (a + b + 1) for a, b in sides]
+    deviations = np.array(deviations)
+    return np.floor([*deviations.clip(0), *(-deviations).clip(0), np.linalg.norm(deviations), *skews])
 
 
 def spans(length, fragment, cover):
@@ -108,20 +145,23 @@ def softmax(scores):
     return values / values.sum()
 
 
-def scores_of(tensors, prefix, inputs, length_input):
+def scores_of(tensors, prefix, inputs, length_input, log_counts):
     weights = tensors[f"{prefix}layer1.weight"]
     values = weights @ inputs[: weights.shape[1]] + tensors[f"{prefix}layer1.bias"]
     values += tensors.get(f"{prefix}layer1.length", 0) * length_input
+    if f"{prefix}layer1.logs" in tensors:
+        values += np.log1p(log_counts.clip(0, 127)) @ tensors[f"{prefix}layer1.logs"]
     for layer in ("layer2", "layer3"):
         values = np.maximum(values, 0) @ tensors[f"{prefix}{layer}.weight"] + tensors[f"{prefix}{layer}.bias"]
     return values
 
 
-def vote(own, voter, unknown, weight):
+def vote(own, voter, cellular, weight):
     second, best = np.sort(own)[-2:]
     contested = np.clip(5 - (best - second) / weight, 0, 1)
-    heard = np.log(softmax(np.where(unknown, -np.inf, voter)) + 0.001)
-    return np.where(unknown, np.log(0.02), contested * heard + (1 - contested) * np.log((own == best) + 0.001))
+    heard = np.log(softmax(np.where(cellular, np.resize(voter, len(own)), -np.inf)) + 0.001)
+    voted = own + weight * (contested * heard + (1 - contested) * np.log((own == best) + 0.001))
+    return np.where(cellular, voted - np.logaddexp.reduce(voted[cellular]) + np.logaddexp.reduce(own[cellular]), own)
 
 
 def predict(model, path):
@@ -141,18 +181,25 @@ def predict(model, path):
             counts = count(bases[start:end], k, canonical, frames)
             inputs = np.array([counts[column] for column in names], float)
             kmers = inputs[:kmer_columns].sum()
-            inputs *= tensors["idf"]
+            inputs *= tensors["idf"][: len(names)]
             inputs /= np.linalg.norm(inputs[:kmer_columns])
-            scores = scores_of(tensors, "", inputs, np.log(kmers / fragment))
+            log_counts = None
+            if "words" in tensors:
+                log_counts = np.append(word_groups(bases[start:end], tensors["words"]), signature(bases[start:end]))
+            scores = scores_of(tensors, "", inputs, np.log(kmers / fragment), log_counts)
             if "vote_weight" in metadata:
                 weight = float(metadata["vote_weight"]) * (kmers / fragment) ** 0.7
-                voter = scores_of(tensors, "voter.", inputs, np.log(kmers / fragment))
-                scores += weight * vote(scores, voter, classes == "unknown", weight)
+                voter = scores_of(tensors, "voter.", inputs, np.log(kmers / fragment), None)
+                scores = vote(scores, voter, ~np.isin(classes, ["unknown", "virus"]), weight)
             if "temperatures" in tensors:
                 scores /= np.interp(np.log(kmers), np.log(tensors["temperatures"][:, 0]), tensors["temperatures"][:, 1])
             rows.append(softmax(scores))
-            weights.append(kmers if cover else 1)
-        print(name, len(bases), *np.average(rows, axis=0, weights=weights), sep="\t")
+            discount = 0.75 * rows[-1][classes == "unknown"].sum() if metadata["diadem_format"] != "1" else 0
+            weights.append((kmers if cover else 1) * (1 - discount))
+        mean = np.average(rows, axis=0, weights=weights)
+        if len(rows) > 1 and metadata["diadem_format"] != "1":
+            mean **= 1 + 3 / len(rows)
+        print(name, len(bases), *mean / mean.sum(), sep="\t")
 
 
 if __name__ == "__main__":

@@ -125,8 +125,11 @@ int main(void) {
     for (int round = 0; round < ROUNDS; round++) {
         uint64_t flags = random_next(&random), seed = random_next(&random);
         FeatureSpec spec = {1 + (int)random_below(&random, 5),
-                            MIN_FRAGMENT + (int)random_below(&random, MAX_FRAGMENT - MIN_FRAGMENT + 1), flags & 1,
-                            flags & 2, flags & 4};
+                            MIN_FRAGMENT + (int)random_below(&random, MAX_FRAGMENT - MIN_FRAGMENT + 1),
+                            flags & 1,
+                            flags & 2,
+                            flags & 4,
+                            {.id = flags & 2 ? (uint32_t)random_below(&random, 3) * 0x7fffff : 0}};
         float *idf = allocate(feature_columns(&spec), sizeof *idf);
         for (size_t i = 0; i < feature_columns(&spec); i++)
             idf[i] = 1 + random_unit(&random);

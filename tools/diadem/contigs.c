@@ -9,9 +9,9 @@ int contigs_main(int argc, char **argv) {
         {"min-length", 'm', "N", "call shorter contigs `short` [1000; 3000 with Tiara's weights]",
          .integer = &run.classifier.min_length, .max = UINT32_MAX},
         RESULT_OPTIONS(given),
-        {"split", 0, "DIR", "also write a FASTA file for each class", .text = &run.split},
-        {"gzip", 0, NULL, "compress those files", .flag = &run.gzip},
-        {"windows", 0, "BED", "also write each fragment's call as a BED track", .text = &run.windows},
+        {"split", 0, "DIR", "also write a FASTA file for each class", .text = &given.split},
+        {"gzip", 0, NULL, "compress those files", .flag = &given.gzip},
+        {"windows", 0, "BED", "also write each fragment's call as a BED track", .text = &given.windows},
         MODEL_OPTION(&run.classifier.model),
         {"k1", 0, "K", "the k of stage 1, if the model has several [the largest]", .integer = &run.classifier.k[0],
          .min = 1, .max = MAX_K},
@@ -22,8 +22,9 @@ int contigs_main(int argc, char **argv) {
     const Command command = {
         .name = "diadem contigs",
         .arguments = "[CONTIGS]",
-        .about = "Calls each contig bacteria, archaea, eukarya, mitochondrion or plastid. One that is in doubt is\n"
-                 "prokarya, organelle or unknown. CONTIGS may be gzipped, and left out if --bins names a folder.",
+        .about =
+            "Calls each contig bacteria, archaea, eukarya, mitochondrion, plastid or virus. One that is in doubt is\n"
+            "prokarya, organelle or unknown. CONTIGS may be gzipped, and left out if --bins names a folder.",
         .example = "diadem contigs --split classes -o calls.tsv assembly.fa.gz",
         .max_arguments = 1,
         .options = options,

@@ -12,28 +12,30 @@ typedef struct {
     bool canonical, frames, cover, text;
 } KmerizeArguments;
 
-/* Features come from a model's stage, unless -k alone asks for them by hand. */
-static int choose_features(const Call *call, KmerizeArguments *given, StreamHeader *header, Error *error) {
+/* Features come from a model's stage, unless -k alone asks for them by hand. The header borrows from it. */
+static int choose_features(const Call *call, KmerizeArguments *given, StreamHeader *header, Stage **opened,
+                           Error *error) {
     if (given->k && !given->model && !given->stage) {
-        header->spec = (FeatureSpec){(int)given->k, given->fragment ? (int)given->fragment : DEFAULT_FRAGMENT,
-                                     given->canonical, given->frames, given->cover};
+        header->spec = (FeatureSpec){(int)given->k,    given->fragment ? (int)given->fragment : DEFAULT_FRAGMENT,
+                                     given->canonical, given->frames,
+                                     given->cover,     {0}};
         given->min_length = given->min_length < 0 ? 0 : given->min_length;
         return 0;
     }
     if (given->fragment || given->canonical || given->frames || given->cover)
         cli_refuse(call, "--fragment, --canonical, --frames and --cover go with -k, and not with --model or --stage");
-    Stage *stage = stage_open(contig_model(given->model), (int)given->stage, (int)given->k, error);
+    const Stage *stage = *opened = stage_open(contig_model(given->model), (int)given->stage, (int)given->k, error);
     if (!stage)
         return -1;
     *header = (StreamHeader){stage->spec, stage->number, NULL};
     given->min_length = given->min_length < 0 ? (long)stage->min_length : given->min_length;
-    stage_close(stage);
     return 0;
 }
 
 static int count(const Call *call, KmerizeArguments *given, Error *error) {
     StreamHeader header = {0};
-    if (choose_features(call, given, &header, error) < 0)
+    Stage *stage = NULL;
+    if (choose_features(call, given, &header, &stage, error) < 0)
         return -1;
     ContigSource source = {.reader = sequences_open(cli_input(call, 0), error),
                            .spec = &header.spec,
@@ -43,6 +45,7 @@ static int count(const Call *call, KmerizeArguments *given, Error *error) {
     if (status == 0)
         cli_done(call, "%" PRIu64 " contigs, %" PRIu64 " bases", source.contigs, source.bases);
     sequences_close(source.reader);
+    stage_close(stage);
     return status;
 }
 

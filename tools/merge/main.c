@@ -6,7 +6,8 @@ int main(int argc, char **argv) {
     const Command command = {
         .name = "diadem merge",
         .arguments = "STAGE1.tsv STAGE2.tsv",
-        .about = "Joins the two tables of `diadem mlp predict` and applies the cutoffs (0.2 to 0.99).",
+        .about =
+            "Joins the two tables of `diadem mlp predict` and applies the cutoffs (0.2 to 0.99) and the sample's mix.",
         .example = "diadem merge -p 0.65 stage1.tsv stage2.tsv > calls.tsv",
         .min_arguments = 2,
         .max_arguments = 2,

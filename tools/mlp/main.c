@@ -61,7 +61,10 @@ static int train_main(int argc, char **argv) {
                             .batch = 128,
                             .seed = 1,
                             .validation = 0.1,
-                            .unknown_weight = 0.15,
+                            .unknown_weight = 0.5,
+                            .errors = 0.05,
+                            .decoys = 0.03,
+                            .word_megabytes = 8,
                             .drift = 0.5,
                             .teacher_share = 0.2,
                             .ensemble_weight = 0.8};
@@ -83,10 +86,16 @@ static int train_main(int argc, char **argv) {
          .max = MAX_FRAGMENT},
         {"validation", 0, "SHARE", "the share of each class's genomes that is held out [0.1]",
          .real = &search.validation, .max = 0.9},
-        {"unknown-weight", 0, "W", "how often `unknown` or `virus` is drawn, where other classes have 1 [0.15]",
+        {"unknown-weight", 0, "W", "how often `unknown` or `virus` is drawn, where other classes have 1 [0.5]",
          .real = &search.unknown_weight, .max = 100},
         {"drift", 0, "SHARE", "the share of examples whose codons and GC content are shifted [0.5]",
          .real = &search.drift, .max = 1},
+        {"errors", 0, "SHARE", "the share of examples that get a long read's errors [0.05]", .real = &search.errors,
+         .max = 1},
+        {"decoys", 0, "SHARE", "in stage 1, the share that are repeats or shuffled, as `unknown` [0.03]",
+         .real = &search.decoys, .max = 1},
+        {"words", 0, "MB", "the largest size of the table of protein words; 0 for none [8]",
+         .real = &search.word_megabytes, .max = 8},
         {"start-from", 0, "MODEL", "start from this model's weights, pruned to the sizes above", .text = &search.start},
         {"teacher", 0, "MODEL", "also learn this model's answers for sequence unlike the corpus",
          .text = &search.teacher},
@@ -96,7 +105,7 @@ static int train_main(int argc, char **argv) {
          .text = &search.secondary},
         {"vote-weight", 0, "W", "the weight of its vote in a whole fragment [0.8]", .real = &search.ensemble_weight,
          .min = 0.001, .max = MAX_ENSEMBLE_WEIGHT},
-        {"no-frames", 0, NULL, "use k-mers alone, without the reading-frame counts", .flag = &search.no_frames},
+        {"no-frames", 0, NULL, "use k-mers alone, without reading frames or protein words", .flag = &search.no_frames},
         {"stranded", 0, NULL, "count a k-mer apart from its reverse complement, as Tiara does",
          .flag = &search.stranded},
         {"seed", 0, "N", "fixes the result at any thread count [1]", .integer = &search.seed, .max = 1e15},
@@ -108,6 +117,7 @@ static int train_main(int argc, char **argv) {
         .about =
             "Trains one stage of a contig model. Each FASTA is a file, or a folder with a file for each genome, named\n"
             "after its class: bacteria, archaea, eukarya, mitochondrion, plastid, virus, or names of your own.\n"
+            "A class may have several sources, each drawn by its weight: plastid@0.7=plants.fa plastid@0.3=algae.fa.\n"
             "Lists of values make it a search: all combinations are ranked, and the best is kept.",
         .example = "diadem mlp train --stage 1 -k 5,6 -o my-model corpus/*.fa.gz",
         .output_help = "the model's folder",

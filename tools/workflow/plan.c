@@ -4,7 +4,7 @@
 
 #include "lib/base/memory.h"
 #include "lib/cli/cli.h"
-#include "lib/contigs/classes.h"
+#include "lib/contigs/results.h"
 #include "lib/io/folder.h"
 #include "lib/seeds/seeds.h"
 #include "lib/taxa/metadata.h"
@@ -139,7 +139,7 @@ static int make_plan(json_t *plan, const WorkflowOptions *settings, const char *
 
 int workflow_plan_main(int argc, char **argv) {
     WorkflowOptions settings = {0};
-    const char *cutoff = NULL, *rank = NULL, *method = NULL, *preset = NULL;
+    const char *cutoff = NULL, *prior = NULL, *rank = NULL, *method = NULL, *preset = NULL;
     long min_length = 0, steps = 0;
     double threshold = 0;
     const Option options[] = {
@@ -148,6 +148,7 @@ int workflow_plan_main(int argc, char **argv) {
          .bytes = &settings.chunk_size},
         {"contig-model", 0, "DIR", "the contig model [the built-in one]", .text = &settings.contig_model},
         {"cutoff", 0, "P[,P]", "as in diadem contigs", .text = &cutoff},
+        {"prior", 0, "NAME", "as in diadem contigs", .text = &prior},
         {"min-length", 0, "N", "as in diadem contigs", .integer = &min_length, .max = UINT32_MAX},
         {"model", 0, "MODEL", "the read model", .text = &settings.model},
         {"reference", 0, "REFERENCE", "or the genomes to train one on", .text = &settings.reference},
@@ -175,6 +176,8 @@ int workflow_plan_main(int argc, char **argv) {
     Call call = cli_parse(&command, argc, argv);
     if (cutoff)
         cli_numbers(&call, "cutoff", cutoff, MIN_CUTOFF, MAX_CUTOFF, (double[2]){0}, 2);
+    if (prior)
+        cli_choice(&call, "prior", prior, PRIOR_NAMES);
     if (rank)
         cli_choice(&call, "rank", rank, LINEAGE_RANKS);
     if (preset)

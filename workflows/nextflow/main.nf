@@ -30,7 +30,7 @@ workflow DIADEM {
     with_reads = plan.samples.findAll { sample -> sample.reads }
 
     contigs = channel.fromList(with_contigs).map { sample ->
-        def meta = metaOf(sample, settings, ['cutoff', 'min_length'])
+        def meta = metaOf(sample, settings, ['cutoff', 'prior', 'min_length'])
         [meta, file(sample.contigs[0]), filesOf(sample.bin_table), filesOf(sample.bin_fastas), sample.contig_chunks]
     }
     CLASSIFY_CONTIGS(contigs, filesOf(plan.contig_model), isOn(settings, 'one_pass'))

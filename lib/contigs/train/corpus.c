@@ -1,5 +1,7 @@
 #include "lib/contigs/train/corpus.h"
 
+#include <ctype.h>
+#include <isa-l/crc.h>
 #include <stdlib.h>
 
 #include "lib/contigs/classes.h"
@@ -28,7 +30,7 @@ static char *source_name(const char *argument, const char **path) {
 }
 
 static int usual_class(const char *name) {
-    int class = strcasecmp(name, "virus") == 0 ? CLASS_UNKNOWN : class_named(name);
+    int class = class_named(name);
     return class == CLASS_PROKARYA || class == CLASS_SHORT ? -1 : class;
 }
 
@@ -40,21 +42,40 @@ static int usual_output(const Corpus *corpus, int stage, ContigClass class) {
     return names_find(&corpus->classes, class_name(stage == 1 && organelle ? CLASS_ORGANELLE : class));
 }
 
+/* A source's class, for the caller to free, and its weight. A name that does not fit the pattern is all class. */
+static char *class_and_weight(const char *name, double *weight) {
+    const char *at = strrchr(name, '@');
+    char *end = NULL;
+    *weight = at && at > name && isdigit((unsigned char)at[1]) ? strtod(at + 1, &end) : 1;
+    if (end && isfinite(*weight) && (*end == '\0' || *end == '-'))
+        return allocated(strndup(name, (size_t)(at - name)));
+    *weight = 1;
+    return text_copy(name);
+}
+
 static void name_classes(Corpus *corpus, const Names *names, const CorpusOptions *options) {
     bool usual = true;
-    for (size_t i = 0; i < names->count; i++)
-        usual = usual && usual_class(names->texts[i]) >= 0;
+    double weight = 0;
+    for (size_t i = 0; i < names->count; i++) {
+        char *name = class_and_weight(names->texts[i], &weight);
+        usual = usual && usual_class(name) >= 0;
+        free(name);
+    }
     for (size_t i = 0; usual && i < stage_output_count(options->stage); i++)
         names_add(&corpus->classes, class_name(stage_output_class(options->stage, i)), NULL);
     corpus->sources = allocate(names->count, sizeof *corpus->sources);
     for (size_t i = 0; i < names->count; i++) {
-        const char *name = names->texts[i];
+        char *name = class_and_weight(names->texts[i], &weight);
         int class = usual ? usual_output(corpus, options->stage, (ContigClass)usual_class(name))
                           : names_add(&corpus->classes, name, NULL);
-        if (class == UNUSED_CLASS)
-            continue;
-        double chance = class == names_find(&corpus->classes, "unknown") ? options->unknown_weight : 1;
-        corpus->sources[corpus->source_count++] = (Source){.name = text_copy(name), .class = class, .chance = chance};
+        if (class != UNUSED_CLASS) {
+            bool is_unknown = class == names_find(&corpus->classes, "unknown");
+            bool is_virus = usual && usual_class(name) == CLASS_VIRUS;
+            corpus->sources[corpus->source_count++] =
+                (Source){text_copy(names->texts[i]), class, is_unknown ? -1 : names_add(&corpus->kinds, name, NULL),
+                         .chance = weight * (is_unknown || is_virus ? options->unknown_weight : 1)};
+        }
+        free(name);
     }
 }
 
@@ -122,6 +143,11 @@ static int fill_samplers(Source *source, const CorpusOptions *options, Error *er
             source->name, MIN_RECORD_BASES, source->genomes.count);
     const Genomes *records = &source->records;
     bool *held = hold_out(source->genomes.count, options);
+    for (size_t i = 0; i < source->genomes.count; i++) {
+        const char *name = basename(source->genomes.texts[i]);
+        uint32_t hash = crc32_gzip_refl(0, (const unsigned char *)name, strlen(name));
+        source->genomes.values[i] = held[i] ? VALIDATION_FOLD : (int)random_below(&(Random){hash}, VALIDATION_FOLD);
+    }
     size_t *sizes = allocate(source->genomes.count, sizeof *sizes);
     for (size_t i = 0; i < records->count; i++)
         sizes[records->labels[i]] += genomes_length(records, i);
@@ -193,6 +219,7 @@ void corpus_free(Corpus *corpus) {
     }
     free(corpus->sources);
     names_free(&corpus->classes);
+    names_free(&corpus->kinds);
 }
 
 static const Source *draw_source(const Corpus *corpus, Random *random) {
@@ -218,5 +245,7 @@ Stretch corpus_draw(const Corpus *corpus, Part part, size_t length, Random *rand
         else
             low = middle + 1;
     }
-    return (Stretch){genomes_draw(&source->records, sampler->records[low], length, random, bases), source->class};
+    size_t record = sampler->records[low];
+    return (Stretch){genomes_draw(&source->records, record, length, random, bases), source->class,
+                     source->genomes.values[source->records.labels[record]]};
 }

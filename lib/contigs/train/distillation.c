@@ -23,14 +23,17 @@ static void label_block(void *context, size_t block, int worker) {
     Random random = random_stream(job->seed, block);
     Prediction prediction = {0};
     for (char *bases = room; bases < room + count * longest; bases += longest) {
-        size_t length = corpus_draw(job->corpus, PART_TRAINING, longest, &random, bases).length;
+        Stretch stretch = corpus_draw(job->corpus, PART_TRAINING, longest, &random, bases);
+        size_t length = stretch.length;
         drift(bases, length, FARTHEST_DISTANCE * random_unit(&random), &random);
-        genomes_append_letters(&distillation->blocks[block], bases, length, 0);
+        genomes_append_letters(&distillation->blocks[block], bases, length, (uint32_t)stretch.fold);
         prediction_add(&prediction, bases, length, 1);
     }
     stage_predict(job->teacher, &prediction, NULL, worker);
-    memcpy(distillation->targets + first * distillation->classes, prediction.probabilities,
-           count * distillation->classes * sizeof(float));
+    const size_t taught = job->teacher->stage->classes.count;
+    for (size_t i = 0; i < count; i++)
+        memcpy(distillation->targets + (first + i) * distillation->classes, prediction.probabilities + i * taught,
+               taught * sizeof(float));
     prediction_free(&prediction);
     free(room);
 }
@@ -52,9 +55,11 @@ void distillation_free(Distillation *distillation) {
     free(distillation->targets);
 }
 
-size_t distillation_draw(const Distillation *distillation, size_t length, Random *random, char *bases, float *targets) {
+Stretch distillation_draw(const Distillation *distillation, size_t length, Random *random, char *bases,
+                          float *targets) {
     size_t example = random_below(random, distillation->count);
     memcpy(targets, distillation->targets + example * distillation->classes, distillation->classes * sizeof *targets);
-    return genomes_draw(&distillation->blocks[example / BLOCK_FRAGMENTS], example % BLOCK_FRAGMENTS, length, random,
-                        bases);
+    const Genomes *block = &distillation->blocks[example / BLOCK_FRAGMENTS];
+    return (Stretch){genomes_draw(block, example % BLOCK_FRAGMENTS, length, random, bases),
+                     .fold = (int)block->labels[example % BLOCK_FRAGMENTS]};
 }

@@ -10,15 +10,15 @@
 /* A zeroed one is empty. */
 typedef struct {
     size_t count, classes;
-    Genomes *blocks; /* of stretches, as the threads made them */
+    Genomes *blocks; /* of stretches labelled by fold, as the threads made them */
     float *targets;
 } Distillation;
 
-/* The teacher must have the corpus's classes. */
+/* The teacher must have the corpus's classes, or all but `virus`. */
 Distillation distillation_create(const Corpus *corpus, const Stage *teacher, size_t count, uint64_t seed, Pool *pool);
 void distillation_free(Distillation *distillation);
 
-/* Copies up to `length` bases of a random example, and its probabilities. Returns how many bases. */
-size_t distillation_draw(const Distillation *distillation, size_t length, Random *random, char *bases, float *targets);
+/* Copies up to `length` bases of a random example, and its probabilities. The stretch has no class. */
+Stretch distillation_draw(const Distillation *distillation, size_t length, Random *random, char *bases, float *targets);
 
 #endif

@@ -23,7 +23,7 @@ typedef struct {
 /* The columns that stand for the same thing in the parameters and in the model. The caller frees the list. */
 static ColumnPair *pair_columns(const FeatureSpec *own, const FeatureSpec *model, size_t *count) {
     size_t kmers = (size_t)1 << (2 * own->k);
-    size_t frames = own->frames && model->frames ? feature_columns(own) - kmer_columns(own) : 0;
+    size_t frames = own->frames && model->frames ? weighted_columns(own) - kmer_columns(own) : 0;
     Counter *counters[2] = {counter_create(own), counter_create(model)};
     ColumnPair *pairs = allocate(*count = kmers + frames, sizeof *pairs);
     for (size_t kmer = 0; kmer < kmers; kmer++)
@@ -74,10 +74,15 @@ static MlpParameters inherit_whole(const MlpParameters *like, const Stage *model
         copy.weights.values[(columns + 1) * units + unit] =
             layers[0].bias[unit] + pooling * vector_dot(row, like->centres, columns);
     }
+    size_t unknown = (size_t)fmax(0, names_find(&model->classes, "unknown"));
     for (int i = 1; i < 3; i++) {
-        float *weights = copy.weights.layers[i].weights;
-        memcpy(weights, layers[i].weights, layers[i].inputs * layers[i].outputs * sizeof(float));
-        memcpy(weights + layers[i].inputs * layers[i].outputs, layers[i].bias, layers[i].outputs * sizeof(float));
+        const Layer *layer = &copy.weights.layers[i];
+        for (size_t input = 0; input < layer->inputs; input++) {
+            const float *own =
+                input < layers[i].inputs ? layers[i].weights + input * layers[i].outputs : layers[i].bias;
+            for (size_t output = 0; output < layer->outputs; output++) /* a new `virus` starts as `unknown` */
+                layer->weights[input * layer->outputs + output] = own[output < layers[i].outputs ? output : unknown];
+        }
     }
     free(row);
     free(pairs);

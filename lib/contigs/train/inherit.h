@@ -12,7 +12,7 @@ void inherit_idf(MlpParameters *parameters, const Stage *model);
 
 /* Sets the parameters' weights, once they have that idf and its centres and scales. Of each hidden layer it keeps the
  * units that say most about the others on a sample of examples, and stands in for the rest by linear regression on
- * those. The model's secondary network is left out. */
+ * those. The model's secondary network and its words are left out. */
 void inherit_weights(MlpParameters *parameters, const Stage *model, ExampleMix mix, size_t examples, Random *random);
 
 #endif

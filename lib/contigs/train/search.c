@@ -18,6 +18,7 @@ typedef struct {
     Corpus corpus;
     Stage *start, *teacher, *secondary;
     Distillation distillation;
+    WordTables words;
     Trial *trials;
     size_t trial_count;
     Trained best;
@@ -30,7 +31,8 @@ static Recipe recipe_of_trial(const Search *search, size_t number) {
         values[axis] = options->axes[axis].values[number % options->axes[axis].count];
         number /= options->axes[axis].count;
     }
-    FeatureSpec spec = {(int)values[AXIS_K], (int)options->fragment, !options->stranded, !options->no_frames, true};
+    FeatureSpec spec = {(int)values[AXIS_K], (int)options->fragment, !options->stranded, !options->no_frames, true,
+                        search->words.whole};
     return (Recipe){options,
                     spec,
                     {(size_t)values[AXIS_FIRST], (size_t)values[AXIS_SECOND]},
@@ -44,12 +46,10 @@ static int run_trial(Search *search, size_t number, Error *error) {
     const SearchOptions *options = search->options;
     Recipe recipe = recipe_of_trial(search, number);
     size_t longest = (size_t)recipe.spec.fragment * 3 / 2 - 1; /* the longest fragment that covering can make */
-    ExampleMix mix = {&search->corpus,
-                      min_size((size_t)options->shortest, longest / 2),
-                      longest,
-                      options->drift,
-                      &search->distillation,
-                      options->teacher_share};
+    ExampleMix mix = {
+        &search->corpus,       &search->words,  min_size((size_t)options->shortest, longest / 2), longest,
+        options->drift,        options->errors, options->stage == 1 ? options->decoys : 0,        &search->distillation,
+        options->teacher_share};
     progress_note(&search->options->run.progress, "network %zu of %zu: k %d, %zu and %zu units, dropout %g, rate %g",
                   number + 1, search->trial_count, recipe.spec.k, recipe.units[0], recipe.units[1], recipe.dropout,
                   recipe.rate);
@@ -71,8 +71,8 @@ static int open_relative(const Search *search, const char *path, int k, Stage **
     if (!(*stage = stage_open(path, (int)search->options->stage, k, error)))
         return -1;
     const Names *classes = &search->corpus.classes;
-    bool same = (*stage)->classes.count == classes->count;
-    for (size_t i = 0; same && i < classes->count; i++)
+    bool same = (*stage)->classes.count == classes->count || lacks_only_virus(classes, (*stage)->classes.count);
+    for (size_t i = 0; same && i < (*stage)->classes.count; i++)
         same = strcmp((*stage)->classes.texts[i], classes->texts[i]) == 0;
     return same ? 0 : error_set(error, "%s: its classes, or their order, differ from those to train", path);
 }
@@ -80,6 +80,9 @@ static int open_relative(const Search *search, const char *path, int k, Stage **
 static int check_features(const Search *search, Error *error) {
     FeatureSpec spec = recipe_of_trial(search, 0).spec;
     spec.frames = spec.frames && search->secondary && search->secondary->spec.frames;
+    if (search->secondary && search->secondary->spec.words.id)
+        return error_set(error, "%s: has a table of words, so it cannot vote; train it with --words 0",
+                         search->options->secondary);
     if (search->secondary && !feature_specs_equal(&spec, &search->secondary->spec))
         return error_set(error, "%s: has other features than those to train, so it cannot vote",
                          search->options->secondary);
@@ -109,6 +112,8 @@ static int prepare(Search *search, Error *error) {
         progress_note(&options->run.progress, "%s: %zu genomes, %.1f Mbp", source->name, source->genomes.count,
                       (double)genomes_bases(&source->records) / 1e6);
     }
+    if (!options->no_frames)
+        search->words = word_tables_learn(&search->corpus, (size_t)(options->word_megabytes * 1e6), options->run.pool);
     if (search->teacher) {
         double uses = options->teacher_share * (double)options->epochs * (double)options->examples;
         size_t count = min_size(MAX_TEACHER_EXAMPLES, (size_t)(uses / USES_PER_TEACHER_EXAMPLE) + 1);
@@ -177,6 +182,7 @@ int mlp_search(const SearchOptions *options, Error *error) {
         status = print_ranking(&search, error);
     parameters_free(&search.best.parameters);
     free(search.trials);
+    free(search.words.slots);
     distillation_free(&search.distillation);
     stage_close(search.teacher);
     stage_close(search.start);

@@ -19,7 +19,7 @@ typedef struct {
         size_t count;
     } axes[AXES];
     long stage, fragment, shortest, epochs, examples, batch, seed;
-    double validation, unknown_weight, drift, teacher_share, ensemble_weight;
+    double validation, unknown_weight, drift, errors, decoys, word_megabytes, teacher_share, ensemble_weight;
     const char *start, *teacher, *secondary; /* other models, or NULL */
     bool no_frames, stranded;
     RunOptions run; /* the output is the model's folder */

@@ -155,7 +155,7 @@ static void update_weights(MlpTrainer *trainer, size_t start, size_t end, double
 /* A shard is updated while its gradient is still in the cache. */
 static void update_shard(MlpTrainer *trainer, size_t shard) {
     size_t inherited =
-        trainer->recipe->start ? trainer->parameters->columns * trainer->batch.weights->layers[0].outputs : 0;
+        trainer->recipe->start ? trainer->parameters->weighted * trainer->batch.weights->layers[0].outputs : 0;
     for (int layer = 0; layer < 3; layer++) {
         Span span = mlp_gradient(&trainer->batch, layer, shard, trainer->gradient);
         size_t slow_end = max_size(span.start, min_size(span.end, inherited));
@@ -204,10 +204,11 @@ float *recipe_stage(const Recipe *recipe, const MlpParameters *parameters, const
     return parameters_to_stage(parameters, stage);
 }
 
-/* Validation runs the network as it will be stored. */
+/* Validation runs the network as it will be stored, but with a table that lacks the words of its genomes. */
 static double validate(const MlpTrainer *trainer, Validation *validation) {
     Stage stage;
     float *first_layer = recipe_stage(trainer->recipe, trainer->parameters, trainer->mix->corpus, &stage);
+    stage.spec.words = trainer->mix->words->without[VALIDATION_FOLD];
     double f1 = validation_run(validation, &stage, trainer->recipe->options->run.pool);
     free(first_layer);
     return f1;

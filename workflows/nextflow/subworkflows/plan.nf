@@ -33,7 +33,7 @@ def planRun(settings) {
         error('--input SHEET is required (see --help)')
     }
     def options = [
-        'outdir', 'chunk_size', 'contig_model', 'cutoff', 'min_length', 'model', 'reference', 'read_method',
+        'outdir', 'chunk_size', 'contig_model', 'cutoff', 'prior', 'min_length', 'model', 'reference', 'read_method',
         'network_preset', 'network_steps', 'host', 'threshold', 'rank', 'class_column', 'subclass_column',
     ].findAll { name -> isGiven(settings[name]) }.collect { name -> "--${name.tr('_', '-')}=${settings[name]}" }
     def words = ['env', 'diadem', 'workflow', 'plan'] + options + ['--', settings.input]

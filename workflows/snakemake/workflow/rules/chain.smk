@@ -112,10 +112,10 @@ rule merge:
     wildcard_constraints:
         sample=any_of(UNBINNED),
     params:
-        cutoff=option("-p", config["cutoff"]),
+        options=CALL_OPTIONS,
         bins=bin_options,
     shell:
-        "diadem merge {params.cutoff} {params.bins} -o {output.calls:q} {input.stage1:q} {input.stage2:q} 2> {log:q}"
+        "diadem merge {params.options} {params.bins} -o {output.calls:q} {input.stage1:q} {input.stage2:q} 2> {log:q}"
 
 
 use rule merge as merge_with_bins with:

@@ -9,8 +9,8 @@ import subprocess
 import snakemake
 
 CHECKED_SETTINGS = (
-    "outdir chunk_size contig_model cutoff min_length model reference read_method network_preset network_steps host"
-    " threshold rank class_column subclass_column"
+    "outdir chunk_size contig_model cutoff prior min_length model reference read_method network_preset network_steps"
+    " host threshold rank class_column subclass_column"
 ).split()
 
 

@@ -3,6 +3,7 @@
 BINNED = [name for name, sample in SAMPLES.items() if sample["bin_table"] or sample["bin_fastas"]]
 UNBINNED = [name for name in SAMPLES_WITH["contigs"] if name not in BINNED]
 CONTIG_MODEL = option("--model", folder_of(PLAN["contig_model"]))
+CALL_OPTIONS = " ".join([option("-p", config["cutoff"]), option("--prior", config["prior"])])
 CONTIG_WORK = f"{WORK}/contigs/{{sample}}"
 CONTIG_LOGS = f"{LOGS}/contigs/{{sample}}"
 CONTIG_RESULT = f"{OUT}/contigs/{{sample}}"
@@ -40,7 +41,7 @@ if config["one_pass"]:
         wildcard_constraints:
             sample=any_of(UNBINNED),
         params:
-            options=" ".join([CONTIG_MODEL, option("-p", config["cutoff"]), option("-m", config["min_length"])]),
+            options=" ".join([CONTIG_MODEL, CALL_OPTIONS, option("-m", config["min_length"])]),
             bins=bin_options,
         threads: THREADS
         shell:

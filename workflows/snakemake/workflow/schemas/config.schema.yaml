@@ -23,6 +23,10 @@ properties:
     type: [number, string, "null"]
     default: null
     description: "the probability that a contig call must exceed: P or P1,P2"
+  prior:
+    type: [string, "null"]
+    default: null
+    description: sample, to use the sample's mix of classes, or equal
   min_length:
     type: [integer, "null"]
     default: null

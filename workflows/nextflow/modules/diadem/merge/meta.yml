@@ -1,5 +1,5 @@
 name: diadem_merge
-description: Applies the cutoffs to both stages' probabilities
+description: Applies the cutoffs and the sample's mix to both stages' probabilities
 tools:
   - diadem: {}
 input:

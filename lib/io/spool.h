@@ -1,0 +1,25 @@
+/* Bytes that are written, and then read back once in the same order. Beyond a few megabytes they go to a file without a
+ * name, so memory stays flat and nothing is left behind. */
+#ifndef DIADEM_IO_SPOOL_H
+#define DIADEM_IO_SPOOL_H
+
+#include <stdio.h>
+
+#include "lib/base/buffer.h"
+
+/* A zeroed spool is empty. */
+typedef struct {
+    const char *folder; /* for the file; NULL for TMPDIR, or else /tmp */
+    FILE *file;
+    Buffer held;
+    size_t written, read;
+} Spool;
+
+MUST_CHECK int spool_write(Spool *spool, const void *bytes, size_t count, Error *error);
+
+/* Takes the next `count` of the bytes that were written. No more may be written after this. */
+MUST_CHECK int spool_read(Spool *spool, void *bytes, size_t count, Error *error);
+
+void spool_free(Spool *spool);
+
+#endif
