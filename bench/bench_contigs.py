@@ -7,14 +7,16 @@ import re
 import shlex
 import sys
 from pathlib import Path
+from statistics import median
 
-from contig_scores import CLASSES
+from contig_scores import CLASSES, pieces
 from measure import Cost, chosen_parts, command, folder_in, measure, print_table, run
 from sequences import read_fasta
 
 THREADS = 2
 COPIES = 9  # of the biofilm assembly, which makes 304 Mbp
 REPEATS = 3
+ALTERNATIONS = 15
 MODELS = Path(__file__).resolve().parent.parent / "models"
 MODEL_NAMES = {"Tiara's weights": MODELS / "tiara", "built-in": MODELS / "contigs"}
 TRAINING_SIZES = {"default sizes": (128, 64, 400_000), "Tiara's sizes": (2048, 1024, 60_000)}
@@ -61,6 +63,16 @@ def agreement(fasta: Path, theirs: Path, work: Path) -> None:
     print_table("Agreement with Tiara on the biofilm assembly", ["mode", "same labels", "largest difference"], rows)
 
 
+def beside_baseline(baseline: str, inputs: dict[str, Path], calls: Path) -> None:
+    """Another build's `diadem`, with its own built-in model. The runs alternate, since the machine's speed drifts."""
+    rows = []
+    for name, path in inputs.items():
+        scripts = [command(program, "contigs", "-t", THREADS, "-o", calls, path) for program in ("diadem", baseline)]
+        ours, theirs = map(median, zip(*([measure(script).seconds for script in scripts] for _ in range(ALTERNATIONS))))
+        rows.append([name, f"{ours:.3f}", f"{theirs:.3f}", f"{theirs / ours:.2f}"])
+    print_table("Beside the baseline, median seconds", ["input", "this build", "baseline", "relative speed"], rows)
+
+
 def speed(data: Path, work: Path) -> None:
     records = list(read_fasta(data / "real/biofilm_contigs.fa.gz"))
     plain, packed, small, calls = (work / name for name in ("big.fa", "big.fa.gz", "small.fa", "calls.tsv"))
@@ -90,10 +102,6 @@ def speed(data: Path, work: Path) -> None:
             ),
         ]
     rows.append(row("built-in, -m 3000", measure(contigs(MODELS / "contigs", "-m", 3000, "-o", calls, plain), REPEATS)))
-    if baseline := os.environ.get("BASELINE"):
-        for kind, path in [("plain", plain), ("gzipped", packed)]:
-            cost = measure(command(baseline, "contigs", "-t", THREADS, "-o", calls, path), REPEATS)
-            rows.append(row(f"baseline, {kind}", cost))
     print_table(f"Speed on {bases / 1e6:.0f} Mbp", ["run", "Mbp/s", "times Tiara", "MB"], rows)
 
     count = next(i for i in range(len(records)) if sum(len(bases) for _, bases in records[:i]) >= 1e6)
@@ -103,6 +111,9 @@ def speed(data: Path, work: Path) -> None:
         "A file of 1 Mbp", ["model", "seconds"], [[name, f"{cost.seconds:.3f}"] for name, cost in costs.items()]
     )
     agreement(plain, work / "tiara.txt", work)
+    if baseline := os.environ.get("BASELINE"):
+        write_assembly(work / "short.fa", list(pieces("any", records, [1000], every=True)), 3)
+        beside_baseline(baseline, {"plain": plain, "gzipped": packed, "pieces of 1 kb": work / "short.fa"}, calls)
 
 
 def training(data: Path, work: Path) -> None:
@@ -112,6 +123,7 @@ def training(data: Path, work: Path) -> None:
     rows = []
     for name, (first, second, examples) in TRAINING_SIZES.items():
         sizes = ["--hidden1", first, "--hidden2", second, "--epochs", 1, "--examples", examples, "--drift", 0]
+        sizes += ["--words", 0, "--errors", 0, "--decoys", 0]
         cost = measure(command("diadem", "mlp", "train", "-t", THREADS, "-o", work / "trained", *sizes, *corpus))
         words = [columns + 1, first, second, len(CLASSES), "--examples", examples // 6, "--threads", THREADS]
         ours, theirs = examples / cost.seconds, float(run(command(sys.executable, script, *words)))

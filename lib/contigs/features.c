@@ -10,7 +10,7 @@
 #include "lib/dna/bases.h"
 #include "lib/math/cpu.h"
 
-enum { MAX_LOG_COUNT = 127, KMERS_PER_PREFETCH = 16 };
+enum { MAX_LOG_COUNT = 127, KMERS_PER_PREFETCH = 8 };
 
 float log_input(unsigned count) {
     return logf(1 + (float)min_size(count, MAX_LOG_COUNT));
@@ -106,15 +106,18 @@ static size_t count_stretch(const Counter *counter, const uint8_t *codes, size_t
     size_t count = length + 1 - (size_t)counter->spec.k;
     spell_kmers(codes, count, counter->spec.k, kmers);
     const uint16_t *column = counter->column_of_spelling;
+    WordLookups pending = *lookups; /* a copy stays in registers */
     size_t i = 0;
-    for (; i + 4 <= count; i += 4) {
-        uint64_t four = 0; /* one load instead of four, since loads are what limits this loop */
-        memcpy(&four, kmers + i, sizeof four);
-        for (int place = 0; place < 4; place++)
-            counts[column[(uint16_t)(four >> 16 * place)]]++;
-        if (i % KMERS_PER_PREFETCH == 0)
-            words_prefetch(lookups);
+    for (; i + KMERS_PER_PREFETCH <= count; i += KMERS_PER_PREFETCH) {
+        for (size_t first = i; first < i + KMERS_PER_PREFETCH; first += 4) {
+            uint64_t four = 0; /* one load instead of four, since loads are what limits this loop */
+            memcpy(&four, kmers + first, sizeof four);
+            for (int place = 0; place < 4; place++)
+                counts[column[(uint16_t)(four >> 16 * place)]]++;
+        }
+        words_prefetch(&pending);
     }
+    lookups->fetched = pending.fetched;
     for (; i < count; i++)
         counts[column[kmers[i]]]++;
     return count;
@@ -135,7 +138,7 @@ void counter_count(const Counter *counter, const char *bases, size_t length, Fra
     size_t columns = feature_columns(&counter->spec);
     memset(counts, 0, columns * sizeof *counts);
     uint32_t words[2 * MAX_FRAGMENT_BASES];
-    WordLookups lookups = {&counter->spec.words, words, 0, 0};
+    WordLookups lookups = {counter->spec.words, words, 0, 0};
     for (size_t start = 0; start < length;) {
         size_t stretch = (size_t)((uint8_t *)rawmemchr(codes + start, OTHER_LETTER) - codes) - start;
         if (stretch >= (size_t)counter->spec.k)

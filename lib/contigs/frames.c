@@ -2,6 +2,9 @@
 
 #include <stdio.h>
 #include <string.h>
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 #include "lib/math/cpu.h"
 
@@ -12,7 +15,6 @@ enum {
     LONG_GENE_BASES = 300,
     BASES_PER_LENGTH_COUNT = 64, /* keeps the length columns in the range of the others */
     READ_THROUGH_PERCENT_GC = 45,
-    PREFETCHES_PER_FRAME = 3,
     PADDING = 64,
     STOPS_AT_A_TIME = 5,
     LANES = 32 /* the list of open frames is padded with empty ones to whole vectors */
@@ -53,11 +55,16 @@ VECTORISED(spell_codons, (const uint8_t *codes, size_t count, uint8_t *restrict 
 /* 64 bytes of 0 or 1 as the bits of a word. */
 ALWAYS_INLINE uint64_t pack_flags(const uint8_t *flags) {
     uint64_t bits = 0;
+#ifdef __SSE2__
+    for (int i = 0; i < 64; i += 16)
+        bits |= (uint64_t)_mm_movemask_epi8(_mm_slli_epi16(_mm_loadu_si128((const __m128i *)(flags + i)), 7)) << i;
+#else
     for (size_t byte = 0; byte < 8; byte++) {
         uint64_t eight = 0;
         memcpy(&eight, flags + 8 * byte, sizeof eight);
         bits |= (eight * 0x0102040810204080U) >> 56 << (8 * byte);
     }
+#endif
     return bits;
 }
 
@@ -211,7 +218,7 @@ static size_t list_words(const uint8_t *codes, Reading *reading, bool varied_onl
 void frames_count(const uint8_t *codes, size_t length, WordLookups *lookups, uint32_t *counts) {
     Reading reading;
     scan(codes, length, &reading);
-    if (lookups->table->slots)
+    if (lookups->table.slots)
         lookups->count += list_words(codes, &reading, false, lookups->words + lookups->count);
     const OpenFrames *open = &reading.standard, *through = &reading.read_through;
     for (size_t i = 0; i < through->count; i++) {
@@ -221,8 +228,6 @@ void frames_count(const uint8_t *codes, size_t length, WordLookups *lookups, uin
     for (size_t i = 0; i < open->count; i++) {
         int bases = open->end[i] - open->start[i];
         count_length(counts + OPEN_FRAME_LENGTH, bases, true);
-        for (int fetch = 0; fetch < PREFETCHES_PER_FRAME; fetch++)
-            words_prefetch(lookups);
         if (open->is_gene[i])
             count_gene(codons_of(&reading, open, i), bases, counts);
     }

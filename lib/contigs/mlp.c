@@ -179,31 +179,26 @@ VECTORISED(sparse_layer, (const Layer *layer, const float *inputs, float *restri
     }
 }
 
-VECTORISED(add_log_inputs, (const Mlp *mlp, const float *inputs, const uint8_t *counts, float *restrict sums),
-           (mlp, inputs, counts, sums)) {
-    uint8_t present[LOG_COLUMNS + 1];
-    size_t count = 0, units = mlp->layers[0].outputs;
-    for (size_t column = 0; column < LOG_COLUMNS; column++) {
-        present[count] = (uint8_t)column;
-        count += counts[column] > 0;
-    }
-    for (const uint8_t *column = present; column < present + count; column++)
-        for (size_t unit = 0; unit < units; unit++)
-            sums[unit] += inputs[counts[*column]] * mlp->log_weights[*column * units + unit];
+/* The first layer's bias, and what the row's LOG_COLUMNS add to it. */
+static void start_first_layer(const Mlp *mlp, MlpRows *rows, const MlpRow *row) {
+    const Layer *layer = &mlp->layers[0];
+    const Layer logs = {mlp->log_weights ? LOG_COLUMNS : 0, layer->outputs, true, (float *)mlp->log_weights,
+                        .bias = layer->bias};
+    const uint8_t *counts = rows->small_counts + (size_t)(row - rows->rows) * feature_columns(&rows->stage->spec);
+    float inputs[LOG_COLUMNS];
+    for (size_t i = 0; i < logs.inputs; i++)
+        inputs[i] = rows->log_inputs[counts[layer->inputs + i]];
+    sparse_layer(&logs, inputs, rows->first);
 }
 
 /* From the first layer's products with a row to its logits. Leaves that layer's values in rows->first. */
 static void finish_row(const Mlp *mlp, MlpRows *rows, const MlpRow *row, const float *products, float *logits) {
     const Layer *layers = mlp->layers;
-    memcpy(rows->first, layers[0].bias, layers[0].outputs * sizeof(float));
+    start_first_layer(mlp, rows, row);
     vector_add_scaled(rows->first, products, 1, layers[0].outputs);
     if (mlp->length_weights)
         vector_add_scaled(rows->first, mlp->length_weights, stage_length_input(&rows->stage->spec, row->kmers),
                           layers[0].outputs);
-    size_t columns = feature_columns(&rows->stage->spec);
-    const uint8_t *counts = rows->small_counts + (size_t)(row - rows->rows) * columns + layers[0].inputs;
-    if (mlp->log_weights)
-        add_log_inputs(mlp, rows->log_inputs, counts, rows->first);
     sparse_layer(&layers[1], rows->first, rows->second);
     sparse_layer(&layers[2], rows->second, logits + row->place * layers[2].outputs);
 }

@@ -45,7 +45,7 @@ size_t words_of_gene(const uint8_t *codons, int bases, bool varied_only, uint32_
 }
 
 void words_count(WordLookups lookups, uint32_t *counts) {
-    const WordTable *table = lookups.table;
+    const WordTable *table = &lookups.table;
     uint32_t *words = lookups.words;
     for (size_t i = 0; i < lookups.count; i++)
         words[i] = table->slots[word_slot(words[i], table->slot_count)] ^ word_tag(words[i]) << GROUP_BITS;

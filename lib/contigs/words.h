@@ -33,15 +33,15 @@ static inline unsigned word_tag(uint32_t word) {
 size_t words_of_gene(const uint8_t *codons, int bases, bool varied_only, uint32_t *words);
 
 /* Words that wait to be looked up. The table is larger than the caches, so their slots are fetched a few at a time
- * while other things are counted. */
+ * while the k-mers are counted. */
 typedef struct {
-    const WordTable *table;
+    WordTable table;
     uint32_t *words;
     size_t count, fetched;
 } WordLookups;
 
 static inline void words_prefetch(WordLookups *lookups) {
-    const WordTable *table = lookups->table;
+    const WordTable *table = &lookups->table;
     if (lookups->fetched < lookups->count)
         __builtin_prefetch(table->slots + word_slot(lookups->words[lookups->fetched++], table->slot_count));
 }
