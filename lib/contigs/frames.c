@@ -2,10 +2,8 @@
 
 #include <stdio.h>
 #include <string.h>
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
 
+#include "lib/base/bytes.h"
 #include "lib/math/cpu.h"
 
 enum {
@@ -52,22 +50,6 @@ VECTORISED(spell_codons, (const uint8_t *codes, size_t count, uint8_t *restrict 
     }
 }
 
-/* 64 bytes of 0 or 1 as the bits of a word. */
-ALWAYS_INLINE uint64_t pack_flags(const uint8_t *flags) {
-    uint64_t bits = 0;
-#ifdef __SSE2__
-    for (int i = 0; i < 64; i += 16)
-        bits |= (uint64_t)_mm_movemask_epi8(_mm_slli_epi16(_mm_loadu_si128((const __m128i *)(flags + i)), 7)) << i;
-#else
-    for (size_t byte = 0; byte < 8; byte++) {
-        uint64_t eight = 0;
-        memcpy(&eight, flags + 8 * byte, sizeof eight);
-        bits |= (eight * 0x0102040810204080U) >> 56 << (8 * byte);
-    }
-#endif
-    return bits;
-}
-
 /* Lists where the stop codons are. Positions are written a few at a time whether they exist or not, which spares the
  * CPU a branch that it could not predict. */
 VECTORISED(list_stops, (const uint8_t *codons, size_t count, uint16_t *restrict stops, size_t *stop_count),
@@ -77,8 +59,8 @@ VECTORISED(list_stops, (const uint8_t *codons, size_t count, uint16_t *restrict 
         is_stop[i] = (codons[i] == TAA) | (codons[i] == TAG) | (codons[i] == TGA);
     memset(is_stop + count, 0, PADDING);
     size_t found = 0;
-    for (size_t word = 0; word < count; word += 64) {
-        uint64_t bits = pack_flags(is_stop + word);
+    for (size_t word = 0; word < count; word += MASK_BYTES) {
+        uint64_t bits = bytes_equal(is_stop + word, 1);
         uint16_t *out = stops + found;
         found += (size_t)__builtin_popcountll(bits);
         do

@@ -1,4 +1,5 @@
 #include "lib/io/table.h"
+#include "lib/base/bytes.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -71,28 +72,45 @@ static char *unquote(char *in, char **out) {
     return in + 1;
 }
 
+static inline void add_cell(TableRow *row, char *cell) {
+    if (row->count == row->capacity)
+        row->cells = grow(row->cells, &row->capacity, row->count + 1, sizeof *row->cells);
+    row->cells[row->count++] = cell;
+    row->filled += *cell != '\0';
+    row->width = *cell ? row->count : row->width;
+}
+
+/* In place. Without quotes, all the delimiters can be found at once. */
+static void split_verbatim(TableRow *row, char *line, size_t length, char delimiter) {
+    row->count = row->filled = row->width = 0;
+    char *cell = line;
+    for (size_t start = 0; start < length; start += MASK_BYTES)
+        for (uint64_t ends = bytes_equal(line + start, delimiter); ends; ends &= ends - 1) {
+            char *end = line + start + __builtin_ctzll(ends);
+            if (end >= line + length || row->count + 1 == TOO_MANY_CELLS)
+                break;
+            *end = '\0';
+            add_cell(row, strip_spaces(cell, end));
+            cell = end + 1;
+        }
+    add_cell(row, strip_spaces(cell, line + length));
+}
+
 /* Returns false if the line ends inside quotes. */
-static bool split(TableRow *row, const char *line, char delimiter, bool verbatim) {
+static bool split(TableRow *row, const char *line, char delimiter) {
     row->text.length = row->count = row->filled = row->width = 0;
     buffer_text(&row->text, line);
     for (char *in = buffer_string(&row->text); in;) {
         char *cell = in;
         char *out = in;
-        if (!verbatim && in[strspn(in, " ")] == '"' && !(in = unquote(in + strspn(in, " "), &out)))
+        if (in[strspn(in, " ")] == '"' && !(in = unquote(in + strspn(in, " "), &out)))
             return false;
         char *end = strchrnul(in, row->count + 1 < TOO_MANY_CELLS ? delimiter : '\0');
         size_t rest = (size_t)(end - in);
-        if (out != in)
-            memmove(out, in, rest);
+        memmove(out, in, rest);
         in = *end ? end + 1 : NULL;
         out[rest] = '\0';
-        if (row->count == row->capacity)
-            row->cells = grow(row->cells, &row->capacity, row->count + 1, sizeof *row->cells);
-        row->cells[row->count++] = cell = verbatim ? strip_spaces(cell, out + rest) : trim(cell);
-        if (*cell) {
-            row->filled++;
-            row->width = row->count;
-        }
+        add_cell(row, trim(cell));
     }
     return true;
 }
@@ -154,7 +172,7 @@ static int find_named_header(Table *table, const char *const *required, Error *e
     size_t most_found = 0;
     for (size_t line = 0; line < table->ahead_count; line++)
         for (const char *delimiter = DELIMITERS; *delimiter; delimiter++) {
-            if (!split(&table->header, table->ahead[line], *delimiter, false))
+            if (!split(&table->header, table->ahead[line], *delimiter))
                 continue;
             const char *missing = NULL;
             size_t found = 0;
@@ -184,7 +202,7 @@ static char commonest_delimiter(Table *table) {
     for (const char *delimiter = DELIMITERS; *delimiter; delimiter++) {
         size_t lines = 0;
         for (size_t line = 0; line < table->ahead_count; line++)
-            lines += table->ahead[line][0] != '#' && split(&table->row, table->ahead[line], *delimiter, false) &&
+            lines += table->ahead[line][0] != '#' && split(&table->row, table->ahead[line], *delimiter) &&
                      table->row.filled > 1;
         if (lines > best_lines + best_lines / 2) {
             best = *delimiter;
@@ -200,12 +218,12 @@ static int find_first_row(Table *table, Error *error) {
     bool found = false;
     for (size_t line = 0; line < table->ahead_count; line++) {
         const char *text = table->ahead[line];
-        if ((text[0] == '#' && !isalpha((unsigned char)text[1])) ||
-            !split(&table->row, text, table->delimiter, false) || table->row.width < 2)
+        if ((text[0] == '#' && !isalpha((unsigned char)text[1])) || !split(&table->row, text, table->delimiter) ||
+            table->row.width < 2)
             continue;
         if (found && table->row.width <= table->header.width + 1)
             break;
-        found = split(&table->header, text, table->delimiter, false);
+        found = split(&table->header, text, table->delimiter);
         table->header_line = line;
     }
     return found
@@ -312,7 +330,7 @@ static int split_lines(Table *table, char *line, Error *error) {
     int got = 1;
     do {
         buffer_format(&joined, "%s\n", line);
-        if (split(&table->row, buffer_string(&joined), table->delimiter, false))
+        if (split(&table->row, buffer_string(&joined), table->delimiter))
             break;
         bool too_far = table->line - first_line >= LOOKAHEAD_LINES || joined.length >= LOOKAHEAD_BYTES;
         got = too_far ? 0 : table_next_line(table, &line, error);
@@ -323,12 +341,14 @@ static int split_lines(Table *table, char *line, Error *error) {
     return got;
 }
 
-int table_split_line(Table *table, char *line, size_t number, Error *error) {
+int table_split_line(Table *table, char *line, size_t length, size_t number, Error *error) {
     TableRow *row = &table->row;
     table->row_line = number;
     if ((line[0] == '#' && !(table->verbatim && strchr(line, '\t'))) || (line[0] == ' ' && !line[strspn(line, " \t")]))
         return 0;
-    if (!split(row, line, table->delimiter, table->verbatim) && split_lines(table, line, error) < 0)
+    if (table->verbatim)
+        split_verbatim(row, line, length, table->delimiter);
+    else if (!split(row, line, table->delimiter) && split_lines(table, line, error) < 0)
         return -1;
     if (check_cell_count(table, row, error) < 0)
         return -1;
@@ -340,9 +360,14 @@ int table_split_line(Table *table, char *line, size_t number, Error *error) {
 int table_next(Table *table, Error *error) {
     char *line = NULL;
     int got = 0;
-    while ((got = table_next_line(table, &line, error)) > 0)
-        if ((got = table_split_line(table, line, table->line, error)) != 0)
+    while ((got = table_next_line(table, &line, error)) > 0) {
+        size_t length = strlen(line);
+        table->row.text.length = 0;
+        if (table->verbatim)
+            line = memcpy(buffer_reserve(&table->row.text, length + MASK_BYTES), line, length + 1);
+        if ((got = table_split_line(table, line, length, table->line, error)) != 0)
             break;
+    }
     return got;
 }
 

@@ -36,10 +36,11 @@ MUST_CHECK int table_next(Table *table, Error *error);
 
 /* table_next in two steps, so that threads can share a verbatim table: one takes the lines, and each of the others
  * splits some in a view of its own, which has its own current row and is closed before the table. The first step
- * returns 1, 0 at the end, or -1. The second returns 1, 0 if the line is a comment or empty, or -1. */
+ * returns 1, 0 at the end, or -1. The second returns 1, 0 if the line is a comment or empty, or -1; it cuts
+ * the line up in place, and may read MASK_BYTES from its end on. */
 Table *table_view(const Table *table);
 MUST_CHECK int table_next_line(Table *table, char **line, Error *error);
-MUST_CHECK int table_split_line(Table *table, char *line, size_t number, Error *error);
+MUST_CHECK int table_split_line(Table *table, char *line, size_t length, size_t number, Error *error);
 
 /* The number of the line that was read last. */
 size_t table_line_number(const Table *table);

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <strings.h>
 
+#include "lib/base/bytes.h"
 #include "lib/base/random.h"
 #include "lib/io/table.h"
 #include "lib/taxa/call_table.h"
@@ -119,7 +120,7 @@ typedef struct {
 typedef struct {
     Table *view;
     Buffer text;
-    size_t starts[BATCH_LINES];
+    size_t starts[BATCH_LINES + 1];
     size_t count, first_number;
     int status;
     Error error;
@@ -139,6 +140,8 @@ static int read_lines(void *context, void *batch, Error *error) {
         lines->starts[lines->count++] = lines->text.length;
         buffer_append(&lines->text, line, strlen(line) + 1);
     }
+    lines->starts[lines->count] = lines->text.length;
+    buffer_reserve(&lines->text, MASK_BYTES);
     return got < 0 ? -1 : lines->count ? PIPELINE_BATCH : PIPELINE_END;
 }
 
@@ -148,8 +151,8 @@ static void visit_lines(void *context, void *batch, int worker) {
     ReadCall call;
     int got = 0;
     for (size_t i = 0; i < lines->count && got >= 0; i++) {
-        got =
-            table_split_line(lines->view, lines->text.data + lines->starts[i], lines->first_number + i, &lines->error);
+        got = table_split_line(lines->view, lines->text.data + lines->starts[i],
+                               lines->starts[i + 1] - lines->starts[i] - 1, lines->first_number + i, &lines->error);
         if (got > 0 && (got = parse_row(visit->reader, lines->view, &call, &lines->error)) > 0)
             visit->visit(visit->context, &call, worker);
     }
