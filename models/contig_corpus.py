@@ -82,7 +82,10 @@ def add_whole_genomes(corpus: Corpus, data: Path, wide: Path, chance: random.Ran
         is_bin = not genus and row["class"] == "bacteria"
         group = genus[1] if genus else row["id"] if is_bin else re.split("__| ", row["lineage"])[-1]
         if row["contigs"] == "1":
-            paths[row["class"], "bins" if is_bin else "genera", group] += (wide / row["class"]).glob(f"{row['id']}.fa*")
+            found = sorted((wide / row["class"]).glob(f"{row['id']}.fa*"))
+            if not found:
+                raise SystemExit(f"{wide} lacks {row['class']}/{row['id']}.fa; see WIDE in docs/benchmarks.md")
+            paths[row["class"], "bins" if is_bin else "genera", group] += found
     for (name, lineage, group), genomes in paths.items():
         contigs = [bases for path in genomes for _, bases in read_fasta(path)]
         cuts = [(bases, start) for bases in contigs for start in range(0, len(bases) - WINDOW // 4, WINDOW)]
@@ -169,7 +172,7 @@ def write_corpus(data: Path, wide: Path, folder: Path, left_out_fold: int | None
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of benchmark data")
-    parser.add_argument("wide", type=Path, help="the folder that its wide/assemble wrote")
+    parser.add_argument("wide", type=Path, help="the folder of whole genomes")
     parser.add_argument("folder", type=Path, help="where to write")
     parser.add_argument("--without-fold", type=int, choices=range(FOLDS), help="leave out this quarter of the genera")
     given = parser.parse_args()

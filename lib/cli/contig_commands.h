@@ -17,7 +17,7 @@ typedef struct {
 #define RESULT_OPTIONS(given)                                                                                          \
     {"cutoff", 'p', "P[,P]", "the probability that a call must exceed, in both stages or in each [0.65]",              \
      .text = &(given).cutoffs},                                                                                        \
-    {"prior", 0, "sample|equal", "weigh calls by the sample's mix of classes, or judge each contig alone [sample; "    \
+    {"prior", 0, "sample|equal", "use the sample's mix of classes, or not [sample; "    \
      "equal with Tiara's weights]", .text = &(given).prior},                                                           \
     {"bins", 0, "BINS", "call each bin of a contig-to-bin table or a folder of FASTA files", .text = &(given).bins},   \
     {"bin-calls", 0, "PATH", "write the bins' calls here, and not in place of the contigs'", .text = &(given).bin_calls}
