@@ -69,4 +69,8 @@ open("tiara/models/nnet-models/first_nnet_kmer_4.pkl", "wb").write(pickle.dumps(
     nothing_written out.txt
     diadem-tiara -i "$EXAMPLE" --model "$BUILT_IN" -m 0 --pr | cut -f 2- | sort >ours.txt
     diadem contigs -m 0 "$EXAMPLE" | cut -f 2,3,5-8,10-12 | sort | cmp - <(cut -f 1-6,8- ours.txt | sort)
+    # Tiara's table has no column for viruses, so `unk1` takes their probability.
+    diadem-tiara -i "$EXAMPLE" --model "$BUILT_IN" -m 0 --pr | awk -F'\t' -v OFS='\t' 'NR > 1 { sub(/ .*/, "", $1); print $1, $8 }' | sort >folded
+    diadem contigs -m 0 "$EXAMPLE" | awk -F'\t' -v OFS='\t' 'NR > 1 { print $1, $9 + $13 }' | sort >summed
+    close_to 3e-6 folded summed
 }
