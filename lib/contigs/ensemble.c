@@ -39,11 +39,6 @@ bool ensemble_is_contested(const Stage *stage, uint32_t kmers, const float *logi
     return contest(stage, secondary_weight(stage, kmers), logits) > 0;
 }
 
-static bool is_cellular(const Stage *stage, size_t class) {
-    return strcmp(stage->classes.texts[class], "unknown") != 0 &&
-           (stage->is_format_1 || strcmp(stage->classes.texts[class], "virus") != 0);
-}
-
 /* The logarithm of the sum of the cellular classes' exponentials. */
 static float cellular_logit(const float *logits, const bool *cellular, size_t classes) {
     float largest = -INFINITY, sum = 0;
@@ -58,10 +53,14 @@ static float cellular_logit(const float *logits, const bool *cellular, size_t cl
 static void add_secondary(const Stage *stage, float weight, float *secondary, float *logits) {
     size_t classes = stage->classes.count, voted = stage->secondary.layers[2].outputs;
     float contested = contest(stage, weight, logits);
+    int unknown = names_find(&stage->classes, "unknown");
+    int virus = stage->is_format_1 ? -1 : names_find(&stage->classes, "virus");
     bool cellular[MAX_CLASSES];
-    for (size_t c = 0; c < classes; c++)
-        if (!(cellular[c] = c < voted && is_cellular(stage, c)) && c < voted)
+    for (size_t c = 0; c < classes; c++) {
+        cellular[c] = c < voted && (int)c != unknown && (int)c != virus;
+        if (c < voted && !cellular[c])
             secondary[c] = -INFINITY;
+    }
     if (contested > 0)
         softmax(secondary, voted);
     size_t best = vector_argmax(logits, classes);

@@ -149,7 +149,6 @@ static void sharpen(double *mean, size_t classes, size_t fragments) {
 /* A contig with nothing to go on is `unknown`, or equally likely anything if the model has no such class. */
 static void average(const Stage *stage, const Prediction *prediction, const PredictedContig *contig, float *result) {
     size_t classes = stage->classes.count, fragments = 0;
-    double mean[MAX_CLASSES];
     uint64_t sums[MAX_CLASSES];
     memset(sums, 0, classes * sizeof *sums);
     uint64_t total = 0;
@@ -166,15 +165,18 @@ static void average(const Stage *stage, const Prediction *prediction, const Pred
         for (size_t c = 0; c < classes; c++)
             sums[c] += weight * (uint64_t)(probabilities[c] * FIXED_POINT_ONE);
     }
+    if (total == 0) {
+        for (size_t c = 0; c < classes; c++)
+            result[c] = unknown < 0 ? 1 / (float)classes : (float)((int)c == unknown);
+        return;
+    }
+    double mean[MAX_CLASSES];
     for (size_t c = 0; c < classes; c++)
-        if (total)
-            mean[c] = (double)sums[c] / (double)total / FIXED_POINT_ONE;
-        else
-            mean[c] = unknown < 0 ? 1 / (float)classes : (float)((int)c == unknown);
+        mean[c] = (double)sums[c] / (double)total / FIXED_POINT_ONE;
     if (fragments > 1 && !stage->is_format_1)
         sharpen(mean, classes, fragments);
     for (size_t c = 0; c < classes; c++)
-        result[c] = (float)(total ? rint(mean[c] * MEAN_STEPS) / MEAN_STEPS : mean[c]);
+        result[c] = (float)(rint(mean[c] * MEAN_STEPS) / MEAN_STEPS);
 }
 
 /* Whether a class, or bacteria and archaea together, is near the cutoff, or two classes above it are near each other.

@@ -1,11 +1,11 @@
 #include "lib/io/table.h"
-#include "lib/base/bytes.h"
 
 #include <ctype.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "lib/base/bytes.h"
 #include "lib/io/input.h"
 
 /* The header must start within so many lines and bytes, and a quote must be closed within as many. */

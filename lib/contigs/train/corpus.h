@@ -46,8 +46,7 @@ typedef struct {
 /* Each argument is NAME=PATH, or a PATH that is named after its class; a PATH is a FASTA file or a folder of them. A
  * name is CLASS, CLASS@WEIGHT or CLASS@WEIGHT-NOTE. If all classes are Diadem's own, the network gets the usual outputs
  * of its stage. A genome is a file if the source has several. In a single file it is the records whose names agree up
- * to the first
- * '|', or a record without one. Free the corpus, zeroed at first, in any case. */
+ * to the first '|', or a record without one. Free the corpus, zeroed at first, in any case. */
 MUST_CHECK int corpus_read(Corpus *corpus, char *const *arguments, int count, const CorpusOptions *options,
                            Error *error);
 void corpus_free(Corpus *corpus);

@@ -9,7 +9,7 @@
 typedef struct {
     FeatureSpec spec;
     size_t columns;  /* the inputs are these, stage_length_input and the constant */
-    size_t weighted; /* the first columns; the others are words, which are neither centred nor scaled */
+    size_t weighted; /* the first columns; the LOG_COLUMNS after them are neither centred nor scaled */
     float *idf, *centres, *scales;
     MlpWeights weights;
 } MlpParameters;
