@@ -4,7 +4,7 @@
 
 typedef struct {
     ContigSource *source;
-    StreamWriter *writer;
+    FramedWriter *writer;
     Counter *counter;
 } Kmerizer;
 
@@ -48,12 +48,12 @@ static void release_batch(void *data) {
 }
 
 int kmerize(ContigSource *source, const StreamHeader *header, const RunOptions *run, Error *error) {
-    StreamWriter writer;
+    FramedWriter writer;
     Kmerizer job = {source, &writer, counter_create(source->spec)};
     Pipeline pipeline = {&job, sizeof(CountedBatch), read_batch, count_batch, write_batch, release_batch};
     int status = stream_begin(&writer, run->output, header, error);
     if (status == 0)
         status = pipeline_run(run->pool, &pipeline, error);
     counter_free(job.counter);
-    return stream_end(&writer, status, error);
+    return framed_end(&writer, status, error);
 }

@@ -46,7 +46,10 @@ static void predict_batch(void *context, void *data, int worker) {
 }
 
 static int write_batch(void *context, void *batch, Error *error) {
-    return output_drain(((StreamPrediction *)context)->output, &((PredictedBlock *)batch)->text, error);
+    const StreamPrediction *job = context;
+    if (model_check_unchanged(job->predictor->stage->file, error) < 0)
+        return -1;
+    return output_drain(job->output, &((PredictedBlock *)batch)->text, error);
 }
 
 static void release_batch(void *data) {

@@ -1,33 +1,20 @@
 #include "lib/contigs/stream.h"
 
-#include <inttypes.h>
-#include <isa-l/crc.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "lib/base/threads.h"
 #include "lib/contigs/batch.h"
-#include "lib/io/input.h"
 #include "lib/math/cpu.h"
 
-/* A stream without words is still written as version 1. */
-enum { STREAM_VERSION = 2, READ_STEP_BYTES = 4 << 20 };
 enum { CANONICAL = 1, FRAMES = 2, COVERS_ENDS = 4, WEIGHTED = 8, WORD_TABLE_SHIFT = 32 - WORD_TABLE_ID_BITS };
 
-static const char MAGIC[8] = {'\x89', 'D', 'I', 'A', 'D', 'E', 'M', '\n'};
-
-/* The structures of the format. None has padding. */
+/* The structures of the format. None has padding. The first frame holds the idf, if any. */
 typedef struct {
-    char magic[8];
-    uint32_t version, stage, k, fragment, flags;
+    StreamStart start;
+    uint32_t stage, k, fragment, flags;
 } Preamble;
 
-/* Precedes every block. The checksum runs over all of the stream up to the end of the block, except the checksums. The
- * first block holds the idf, if any; the last has no records, and holds their number. */
-typedef struct {
-    uint64_t bytes;
-    uint32_t records, checksum;
-} Frame;
+static const StreamKind FEATURES = {{"\211DIADEM\n", 2}, "a feature stream from `diadem kmerize`", sizeof(Preamble)};
 
 typedef struct {
     uint64_t length;
@@ -107,119 +94,52 @@ void stream_block_set_norm(StreamBlock *block, size_t index, float norm) {
     memcpy(block->bytes.data + block->fragment_offsets[index] + offsetof(FragmentHead, norm), &norm, sizeof norm);
 }
 
-static uint32_t extend_checksum(uint32_t checksum, const Frame *frame, const void *bytes) {
-    checksum = crc32_gzip_refl(checksum, (const unsigned char *)frame, offsetof(Frame, checksum));
-    return frame->bytes ? crc32_gzip_refl(checksum, bytes, frame->bytes) : checksum;
-}
-
-static int write_frame(StreamWriter *writer, const void *bytes, size_t size, size_t records, Error *error) {
-    Frame frame = {size, (uint32_t)records, 0};
-    frame.checksum = writer->checksum = extend_checksum(writer->checksum, &frame, bytes);
-    writer->records += records;
-    if (output_write(writer->output, &frame, sizeof frame, error) < 0)
-        return -1;
-    return output_write(writer->output, bytes, size, error);
-}
-
-int stream_begin(StreamWriter *writer, const char *path, const StreamHeader *header, Error *error) {
+int stream_begin(FramedWriter *writer, const char *path, const StreamHeader *header, Error *error) {
     const FeatureSpec *spec = &header->spec;
-    Preamble preamble = {.version = spec->words.id ? STREAM_VERSION : 1,
+    Preamble preamble = {.start = FEATURES.newest,
                          .stage = (uint32_t)header->stage,
                          .k = (uint32_t)spec->k,
                          .fragment = (uint32_t)spec->fragment,
                          .flags = (spec->canonical ? CANONICAL : 0) | (spec->frames ? FRAMES : 0) |
                                   (spec->covers_ends ? COVERS_ENDS : 0) | (header->idf ? WEIGHTED : 0) |
                                   spec->words.id << WORD_TABLE_SHIFT};
-    memcpy(preamble.magic, MAGIC, sizeof MAGIC);
-    *writer = (StreamWriter){.checksum = crc32_gzip_refl(0, (const unsigned char *)&preamble, sizeof preamble)};
-    if (strcmp(path, "-") == 0 && isatty(STDOUT_FILENO))
-        return error_set(error, "a stream is binary: pipe it on, give -o, or see it with `diadem kmerize --text`");
-    if (!(writer->output = output_open(path, error)) ||
-        output_write(writer->output, &preamble, sizeof preamble, error) < 0)
+    if (!spec->words.id)
+        preamble.start.version = 1;
+    if (framed_begin(writer, path, &FEATURES, &preamble, error) < 0)
         return -1;
-    return write_frame(writer, header->idf, header->idf ? feature_columns(spec) * sizeof(float) : 0, 0, error);
+    return framed_write(writer, header->idf, header->idf ? feature_columns(spec) * sizeof(float) : 0, 0, error);
 }
 
-int stream_write(StreamWriter *writer, const StreamBlock *block, Error *error) {
-    return write_frame(writer, block->bytes.data, block->bytes.length, block->record_count, error);
-}
-
-int stream_end(StreamWriter *writer, int status, Error *error) {
-    uint64_t records = writer->records;
-    if (status == 0)
-        status = write_frame(writer, &records, sizeof records, 0, error);
-    if (status == 0)
-        status = output_commit(writer->output, error);
-    output_free(writer->output);
-    return status;
+int stream_write(FramedWriter *writer, const StreamBlock *block, Error *error) {
+    return framed_write(writer, block->bytes.data, block->bytes.length, block->record_count, error);
 }
 
 struct StreamReader {
-    Input *input;
+    FramedReader frames;
     StreamHeader header;
-    StreamBlock idf;
-    uint64_t records;
-    uint32_t checksum;
+    Buffer idf;
 };
 
-static int stream_fault(const StreamReader *reader, const char *fault, Error *error) {
-    return error_set(error, "%s: the stream is %s after %" PRIu64 " records", stream_name(reader), fault,
-                     reader->records);
-}
-
-static int read_exactly(StreamReader *reader, void *bytes, size_t count, Error *error) {
-    ssize_t got = input_read(reader->input, bytes, count, error);
-    if (got < 0)
-        return -1;
-    return (size_t)got == count ? 0 : stream_fault(reader, "cut short", error);
-}
-
-/* The block grows as its bytes arrive, so a damaged size cannot exhaust the memory. */
-static int read_frame(StreamReader *reader, StreamBlock *block, Error *error) {
-    Frame frame;
-    stream_block_clear(block);
-    if (read_exactly(reader, &frame, sizeof frame, error) < 0)
-        return -1;
-    while (block->bytes.length < frame.bytes) {
-        size_t step = min_size(frame.bytes - block->bytes.length, READ_STEP_BYTES);
-        if (read_exactly(reader, buffer_reserve(&block->bytes, step), step, error) < 0)
-            return -1;
-        block->bytes.length += step;
-    }
-    block->record_count = frame.records;
-    reader->checksum = extend_checksum(reader->checksum, &frame, block->bytes.data);
-    return reader->checksum == frame.checksum ? 0 : stream_fault(reader, "damaged", error);
-}
-
-static int read_header(StreamReader *reader, Error *error) {
-    Preamble preamble = {0};
-    ssize_t got = input_read(reader->input, &preamble, sizeof preamble, error);
-    if (got < 0)
-        return -1;
-    if (memcmp(preamble.magic, MAGIC, sizeof MAGIC) != 0)
-        return error_set(error, "%s: is %s a feature stream from `diadem kmerize`", stream_name(reader),
-                         got ? "not" : "empty, not");
-    if (preamble.version > STREAM_VERSION)
-        return error_set(error, "%s: has stream version %u, newer than this Diadem reads (%d); upgrade Diadem",
-                         stream_name(reader), preamble.version, STREAM_VERSION);
-    reader->checksum = crc32_gzip_refl(0, (const unsigned char *)&preamble, sizeof preamble);
-    if (read_frame(reader, &reader->idf, error) < 0)
+static int read_header(StreamReader *reader, const char *path, Error *error) {
+    Preamble preamble;
+    if (framed_open(&reader->frames, path, &FEATURES, &preamble, error) < 0 ||
+        framed_read(&reader->frames, &reader->idf, error) < 0)
         return -1;
     if (preamble.stage > 2 || preamble.k < 1 || preamble.k > MAX_K || preamble.fragment < MIN_FRAGMENT ||
         preamble.fragment > MAX_FRAGMENT)
-        return stream_fault(reader, "damaged", error);
+        return framed_fault(&reader->frames, "damaged", error);
     FeatureSpec spec = {
         (int)preamble.k,         (int)preamble.fragment,       preamble.flags & CANONICAL,
         preamble.flags & FRAMES, preamble.flags & COVERS_ENDS, {.id = preamble.flags >> WORD_TABLE_SHIFT}};
-    if (reader->idf.bytes.length != (preamble.flags & WEIGHTED ? feature_columns(&spec) * sizeof(float) : 0))
-        return stream_fault(reader, "damaged", error);
-    reader->header = (StreamHeader){spec, (int)preamble.stage, (const float *)reader->idf.bytes.data};
+    if (reader->idf.length != (preamble.flags & WEIGHTED ? feature_columns(&spec) * sizeof(float) : 0))
+        return framed_fault(&reader->frames, "damaged", error);
+    reader->header = (StreamHeader){spec, (int)preamble.stage, (const float *)reader->idf.data};
     return 0;
 }
 
 StreamReader *stream_open(const char *path, Error *error) {
     StreamReader *reader = allocate(1, sizeof *reader);
-    if (!(reader->input = input_open(path, error)) || read_header(reader, error) < 0) {
+    if (read_header(reader, path, error) < 0) {
         stream_close(reader);
         return NULL;
     }
@@ -229,8 +149,8 @@ StreamReader *stream_open(const char *path, Error *error) {
 void stream_close(StreamReader *reader) {
     if (!reader)
         return;
-    input_close(reader->input);
-    stream_block_free(&reader->idf);
+    input_close(reader->frames.input);
+    buffer_free(&reader->idf);
     free(reader);
 }
 
@@ -239,7 +159,7 @@ const StreamHeader *stream_header(const StreamReader *reader) {
 }
 
 const char *stream_name(const StreamReader *reader) {
-    return input_name(reader->input);
+    return input_name(reader->frames.input);
 }
 
 /* Copies the next `size` bytes to `into`, unless that is NULL. Returns false if the block ends first. */
@@ -283,22 +203,15 @@ static bool index_block(StreamBlock *block, const FeatureSpec *spec) {
     return offset == block->bytes.length;
 }
 
-static int check_end(StreamReader *reader, const StreamBlock *last, Error *error) {
-    if (last->bytes.length != sizeof reader->records ||
-        memcmp(last->bytes.data, &reader->records, sizeof reader->records) != 0)
-        return stream_fault(reader, "damaged", error);
-    char more = 0;
-    ssize_t got = input_read(reader->input, &more, 1, error);
-    return got > 0 ? stream_fault(reader, "followed by other data", error) : (int)got;
-}
-
 int stream_read(StreamReader *reader, StreamBlock *block, Error *error) {
-    if (read_frame(reader, block, error) < 0)
+    stream_block_clear(block);
+    int64_t records = framed_read(&reader->frames, &block->bytes, error);
+    if (records < 0)
         return -1;
-    if (block->record_count == 0)
-        return check_end(reader, block, error) < 0 ? -1 : PIPELINE_END;
+    if (records == 0)
+        return framed_check_end(&reader->frames, &block->bytes, error) < 0 ? -1 : PIPELINE_END;
+    block->record_count = (size_t)records;
     if (!index_block(block, &reader->header.spec))
-        return stream_fault(reader, "damaged", error);
-    reader->records += block->record_count;
+        return framed_fault(&reader->frames, "damaged", error);
     return block->bytes.length > LARGE_BATCH_BYTES ? PIPELINE_LARGE_BATCH : PIPELINE_BATCH;
 }

@@ -3,7 +3,7 @@
 #define DIADEM_CONTIGS_STREAM_H
 
 #include "lib/contigs/features.h"
-#include "lib/io/output.h"
+#include "lib/io/framed.h"
 
 typedef struct {
     FeatureSpec spec;
@@ -39,19 +39,9 @@ void stream_block_add_fragment(StreamBlock *block, const Fragment *fragment, siz
 void stream_block_fragment(const StreamBlock *block, size_t index, size_t columns, Fragment *fragment);
 void stream_block_set_norm(StreamBlock *block, size_t index, float norm);
 
-typedef struct {
-    Output *output;
-    uint64_t records;
-    uint32_t checksum;
-} StreamWriter;
-
-/* Opens path and writes the header. Call stream_end in any case. */
-MUST_CHECK int stream_begin(StreamWriter *writer, const char *path, const StreamHeader *header, Error *error);
-MUST_CHECK int stream_write(StreamWriter *writer, const StreamBlock *block, Error *error);
-
-/* If status is 0, writes the record count and the checksum, and commits the output. Frees it, and returns the status.
- */
-MUST_CHECK int stream_end(StreamWriter *writer, int status, Error *error);
+/* Opens path and writes the header. Call framed_end in any case. */
+MUST_CHECK int stream_begin(FramedWriter *writer, const char *path, const StreamHeader *header, Error *error);
+MUST_CHECK int stream_write(FramedWriter *writer, const StreamBlock *block, Error *error);
 
 typedef struct StreamReader StreamReader;
 

@@ -73,7 +73,7 @@ int tfidf_apply(StreamReader *reader, int stage, const float *idf, const char *p
     size_t columns = feature_columns(spec);
     Fragment fragment = {.counts = allocate(columns, sizeof *fragment.counts)};
     StreamBlock block = {0};
-    StreamWriter writer;
+    FramedWriter writer;
     int status = stream_begin(&writer, path, &(StreamHeader){*spec, stage, idf}, error);
     while (status == 0 && (status = stream_read(reader, &block, error)) > 0) {
         for (size_t i = 0; i < block.fragment_count; i++) {
@@ -85,5 +85,5 @@ int tfidf_apply(StreamReader *reader, int stage, const float *idf, const char *p
     }
     stream_block_free(&block);
     free(fragment.counts);
-    return stream_end(&writer, status, error);
+    return framed_end(&writer, status, error);
 }

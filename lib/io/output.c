@@ -63,7 +63,7 @@ static int open_temporary(Output *output, const struct stat *existing) {
         return -1;
     char *path = text_printf("%.*s.%.200s.%08x.partial", (int)(name - output->target), output->target, name, tag);
     unfinished_add(output->temporary = path);
-    int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, existing ? existing->st_mode & 0777 : 0666);
+    int descriptor = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, existing ? existing->st_mode & 0777 : 0666);
     if (descriptor < 0)
         forget_temporary(output);
     return descriptor;
@@ -127,6 +127,14 @@ Output *output_open_as(const char *path, bool compress, Error *error) {
 Output *output_open(const char *path, Error *error) {
     const char *suffix = strrchr(path, '.');
     return output_open_as(path, suffix && strcmp(suffix, ".gz") == 0, error);
+}
+
+int output_own_file(const Output *output) {
+    return output->temporary ? output->descriptor : -1;
+}
+
+const char *output_name(const Output *output) {
+    return output->name;
 }
 
 int output_write(Output *output, const void *bytes, size_t count, Error *error) {

@@ -13,6 +13,11 @@ typedef struct Output Output;
 Output *output_open(const char *path, Error *error);
 Output *output_open_as(const char *path, bool compress, Error *error);
 
+/* The descriptor of the file that will get the name, to write and read at any offset in place of output_write; or -1
+ * for a stream. */
+int output_own_file(const Output *output);
+const char *output_name(const Output *output);
+
 MUST_CHECK int output_write(Output *output, const void *bytes, size_t count, Error *error);
 
 /* Writes the buffer's bytes and empties it. */

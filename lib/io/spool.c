@@ -5,24 +5,39 @@
 
 enum { MOST_HELD_BYTES = 4 << 20 };
 
-static const char *folder_of(const Spool *spool) {
-    const char *folder = spool->folder ? spool->folder : getenv("TMPDIR");
+static const char *folder_or_default(const char *folder) {
+    folder = folder ? folder : getenv("TMPDIR");
     return folder && *folder ? folder : "/tmp";
 }
 
-static int spool_fault(const Spool *spool, Error *error) {
+void temporary_describe(const char *folder, Error *error) {
     char name[256];
-    snprintf(name, sizeof name, "a temporary file in %s%s", folder_of(spool), spool->folder ? "" : " (see TMPDIR)");
-    return error_system(error, name);
+    snprintf(name, sizeof name, "a temporary file in %s%s", folder_or_default(folder), folder ? "" : " (see TMPDIR)");
+    error_from_errno(error, name);
+}
+
+int temporary_open(const char *folder, Error *error) {
+    char *path = text_printf("%s/.diadem.XXXXXX", folder_or_default(folder));
+    int descriptor = mkstemp(path);
+    if (descriptor < 0)
+        temporary_describe(folder, error);
+    else
+        unlink(path);
+    free(path);
+    return descriptor;
+}
+
+static int spool_fault(const Spool *spool, Error *error) {
+    temporary_describe(spool->folder, error);
+    return -1;
 }
 
 static int move_to_file(Spool *spool, Error *error) {
-    char *path = text_printf("%s/.diadem.XXXXXX", folder_of(spool));
-    int descriptor = mkstemp(path);
-    if (descriptor >= 0 && unlink(path) == 0)
-        spool->file = fdopen(descriptor, "w+");
-    free(path);
-    if (!spool->file || (spool->held.length && fwrite(spool->held.data, spool->held.length, 1, spool->file) != 1))
+    int descriptor = temporary_open(spool->folder, error);
+    if (descriptor < 0)
+        return -1;
+    spool->file = allocated(fdopen(descriptor, "w+"));
+    if (spool->held.length && fwrite(spool->held.data, spool->held.length, 1, spool->file) != 1)
         return spool_fault(spool, error);
     buffer_free(&spool->held);
     return 0;

@@ -22,4 +22,8 @@ MUST_CHECK int spool_read(Spool *spool, void *bytes, size_t count, Error *error)
 
 void spool_free(Spool *spool);
 
+/* Such a file without a name, for any use: its descriptor, or -1. temporary_describe tells errno as its fault. */
+MUST_CHECK int temporary_open(const char *folder, Error *error);
+void temporary_describe(const char *folder, Error *error);
+
 #endif

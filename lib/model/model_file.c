@@ -5,19 +5,21 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include "lib/base/memory.h"
 #include "lib/io/guard.h"
+#include "lib/io/mapping.h"
 #include "lib/math/vector.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "models and streams are little-endian");
 
 struct ModelFile {
     char *path;
-    unsigned char *map;
+    int descriptor;
+    struct timespec modified;
     size_t size, data_start;
+    uint32_t fingerprint;
     json_t *header, *metadata;
 };
 
@@ -36,28 +38,8 @@ size_t tensor_type_bytes(TensorType type) {
 }
 
 void model_blame(const ModelFile *model, Error *error) {
-    error_format(error, "%s: the model is damaged: %s", model->path, error->message);
-}
-
-static int map_file(ModelFile *model, Error *error) {
-    struct stat status;
-    int descriptor = guard_open(model->path, &status, error);
-    if (descriptor < 0)
-        return -1;
-    int result = 0;
-    if (!S_ISREG(status.st_mode) || (size_t)status.st_size < sizeof(uint64_t)) {
-        result = error_set(error, "%s: is not a model: it is empty, or not a regular file", model->path);
-    } else {
-        void *map = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_SHARED, descriptor, 0);
-        if (map == MAP_FAILED) {
-            result = error_system(error, model->path);
-        } else {
-            model->map = map;
-            model->size = (size_t)status.st_size;
-        }
-    }
-    close(descriptor);
-    return result;
+    if (model_check_unchanged(model, error) == 0)
+        error_format(error, "%s: the model is damaged: %s", model->path, error->message);
 }
 
 /* A negative or missing offset becomes one that no file can hold. */
@@ -110,18 +92,39 @@ __attribute__((constructor)) static void make_json_allocations_fatal(void) {
     json_set_alloc_funcs(allocate_json, free);
 }
 
+/* Sets model->data_start, and maps the JSON that comes before it. */
+static const unsigned char *map_header(ModelFile *model, Error *error) {
+    struct {
+        uint64_t length;
+        char first;
+    } start = {0};
+    if (pread(model->descriptor, &start, sizeof start, 0) < 0)
+        error_from_errno(error, model->path);
+    else if (start.first != '{')
+        error_format(error, "%s: is not a model (an uncompressed safetensors file)", model->path);
+    else if (start.length > MAX_MODEL_HEADER_BYTES)
+        error_format(error, "%s: is not a model: its header is longer than 100 MB", model->path);
+    else if ((model->data_start = sizeof start.length + start.length) > model->size)
+        (void)model_damaged(model, error, "it is cut short in its header");
+    else
+        return mapping_open(model, model->path, model->descriptor, sizeof start.length, start.length, error);
+    return NULL;
+}
+
 static int read_header(ModelFile *model, const char *kind, Error *error) {
-    uint64_t length = 0;
-    memcpy(&length, model->map, sizeof length);
-    if (model->size == sizeof length || model->map[sizeof length] != '{')
-        return error_set(error, "%s: is not a model (an uncompressed safetensors file)", model->path);
-    if (length > MAX_MODEL_HEADER_BYTES)
-        return error_set(error, "%s: is not a model: its header is longer than 100 MB", model->path);
-    model->data_start = sizeof length + length;
-    if (model->data_start > model->size)
-        return model_damaged(model, error, "it is cut short in its header");
+    struct stat status;
+    if (fstat(model->descriptor, &status) < 0 || !S_ISREG(status.st_mode) || (size_t)status.st_size < sizeof(uint64_t))
+        return error_set(error, "%s: is not a model: it is empty, or not a regular file", model->path);
+    model->size = (size_t)status.st_size;
+    model->modified = status.st_mtim;
+    const unsigned char *json = map_header(model, error);
+    if (!json)
+        return -1;
     json_error_t problem;
-    model->header = json_loadb((const char *)model->map + sizeof length, length, JSON_REJECT_DUPLICATES, &problem);
+    size_t length = model->data_start - sizeof(uint64_t);
+    model->header = json_loadb((const char *)json, length, JSON_REJECT_DUPLICATES, &problem);
+    model->fingerprint = crc32_gzip_refl(0, json, length);
+    mapping_close(json);
     if (!model->header)
         return model_damaged(model, error, "its header is not JSON (%s)", problem.text);
     model->metadata = json_object_get(model->header, "__metadata__");
@@ -140,24 +143,43 @@ static int read_header(ModelFile *model, const char *kind, Error *error) {
     return check_extent(model, error);
 }
 
-ModelFile *model_open(const char *path, const char *kind, Error *error) {
+ModelFile *model_open_descriptor(int descriptor, const char *path, const char *kind, Error *error) {
     ModelFile *model = allocate(1, sizeof *model);
     model->path = text_copy(path);
-    if (map_file(model, error) < 0 || read_header(model, kind, error) < 0) {
+    model->descriptor = descriptor;
+    if (read_header(model, kind, error) < 0) {
         model_close(model);
         return NULL;
     }
     return model;
 }
 
+ModelFile *model_open(const char *path, const char *kind, Error *error) {
+    struct stat status;
+    int descriptor = guard_open(path, &status, error);
+    return descriptor < 0 ? NULL : model_open_descriptor(descriptor, path, kind, error);
+}
+
 void model_close(ModelFile *model) {
     if (!model)
         return;
+    mappings_close_all(model);
     json_decref(model->header);
-    if (model->map)
-        munmap(model->map, model->size);
+    close(model->descriptor);
     free(model->path);
     free(model);
+}
+
+int model_check_unchanged(const ModelFile *model, Error *error) {
+    struct stat status;
+    if (fstat(model->descriptor, &status) == 0 && (size_t)status.st_size == model->size &&
+        status.st_mtim.tv_sec == model->modified.tv_sec && status.st_mtim.tv_nsec == model->modified.tv_nsec)
+        return 0;
+    return error_set(error, "%s: " FILE_CHANGED, model->path);
+}
+
+uint32_t model_fingerprint(const ModelFile *model) {
+    return model->fingerprint;
 }
 
 const char *model_path(const ModelFile *model) {
@@ -190,6 +212,11 @@ bool model_has_tensor(const ModelFile *model, const char *name) {
     return json_object_get(model->header, name) != NULL;
 }
 
+size_t model_tensor_bytes(const ModelFile *model, const char *name) {
+    const json_t *tensor = json_object_get(model->header, name);
+    return data_offset(tensor, 1) - data_offset(tensor, 0);
+}
+
 /* Completes `shape` from the file's, and returns the tensor's bytes, or SIZE_MAX if the two disagree. */
 static size_t match_shape(const json_t *sizes, TensorType type, Shape *shape) {
     size_t bytes = tensor_type_bytes(type);
@@ -216,13 +243,12 @@ const void *model_tensor_unverified(const ModelFile *model, const char *name, Te
         problem = "is missing";
     else if (!found_type || strcmp(found_type, tensor_type_name(type)) != 0)
         problem = "has the wrong type";
-    else if (match_shape(json_object_get(tensor, "shape"), type, shape) !=
-             data_offset(tensor, 1) - data_offset(tensor, 0))
+    else if (match_shape(json_object_get(tensor, "shape"), type, shape) != model_tensor_bytes(model, name))
         problem = "has the wrong shape";
     else if (start & (tensor_type_bytes(type) - 1))
         problem = "is not aligned";
     if (!problem)
-        return model->map + start;
+        return mapping_open(model, model->path, model->descriptor, start, model_tensor_bytes(model, name), error);
     error_format(error, "\"%s\" %s", name, problem);
     model_blame(model, error);
     return NULL;
@@ -232,8 +258,8 @@ const void *model_tensor(const ModelFile *model, const char *name, TensorType ty
     const void *data = model_tensor_unverified(model, name, type, shape, error);
     if (!data)
         return NULL;
-    const json_t *tensor = json_object_get(model->header, name);
-    size_t bytes = data_offset(tensor, 1) - data_offset(tensor, 0);
+    size_t bytes = model_tensor_bytes(model, name);
+    mapping_prefer_huge_pages(data, bytes);
     char *key = text_printf("crc32.%s", name);
     const char *checksum = model_text(model, key);
     free(key);

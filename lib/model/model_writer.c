@@ -4,6 +4,11 @@
 #include <jansson.h>
 #include <stdarg.h>
 #include <stdlib.h>
+#include <unistd.h>
+
+#include "lib/io/spool.h"
+
+enum { HEADER_BYTES_PER_TENSOR = 256, COPY_BYTES = 1 << 20 };
 
 typedef struct {
     json_t *entry;
@@ -15,7 +20,12 @@ typedef struct {
 struct ModelWriter {
     json_t *header, *metadata;
     Tensor *tensors;
-    size_t count, capacity;
+    size_t count, capacity; /* of those that are not yet written */
+    size_t data_bytes;      /* of those that are */
+    /* After model_writer_start: */
+    size_t header_bytes;
+    int descriptor;
+    const char *file_name; /* NULL for a temporary file, which the writer owns */
 };
 
 static void put(json_t *object, const char *key, json_t *value) {
@@ -33,11 +43,17 @@ ModelWriter *model_writer_create(const char *kind) {
     return writer;
 }
 
+static void forget_tensors(ModelWriter *writer) {
+    for (; writer->count; writer->count--)
+        free(writer->tensors[writer->count - 1].owned);
+}
+
 void model_writer_free(ModelWriter *writer) {
     if (!writer)
         return;
-    for (size_t i = 0; i < writer->count; i++)
-        free(writer->tensors[i].owned);
+    if (writer->header_bytes && !writer->file_name)
+        close(writer->descriptor);
+    forget_tensors(writer);
     free(writer->tensors);
     json_decref(writer->header);
     free(writer);
@@ -81,30 +97,121 @@ static int compare_alignment(const void *left, const void *right) {
     return difference ? difference : (a->order > b->order) - (a->order < b->order);
 }
 
-int model_writer_commit(ModelWriter *writer, Output *output, Error *error) {
+/* Gives the waiting tensors their places. */
+static void lay_out(ModelWriter *writer) {
     if (writer->count)
         qsort(writer->tensors, writer->count, sizeof *writer->tensors, compare_alignment);
-    size_t offset = 0;
-    for (size_t i = 0; i < writer->count; i++) {
-        size_t end = offset + writer->tensors[i].bytes;
-        put(writer->tensors[i].entry, "data_offsets", json_pack("[I,I]", (json_int_t)offset, (json_int_t)end));
-        offset = end;
+    for (const Tensor *tensor = writer->tensors; tensor < writer->tensors + writer->count; tensor++) {
+        size_t start = writer->data_bytes;
+        writer->data_bytes += tensor->bytes;
+        put(tensor->entry, "data_offsets", json_pack("[I,I]", (json_int_t)start, (json_int_t)writer->data_bytes));
     }
+}
+
+static Buffer format_header(const ModelWriter *writer) {
     uint64_t length = 0;
     Buffer header = {0};
     buffer_append(&header, &length, sizeof length);
     char *json = allocated(json_dumps(writer->header, JSON_COMPACT));
     buffer_text(&header, json);
     free(json);
-    while (header.length % CACHE_LINE_BYTES)
+    while (header.length % CACHE_LINE_BYTES || header.length < writer->header_bytes)
         buffer_char(&header, ' ');
     length = header.length - sizeof length;
     memcpy(header.data, &length, sizeof length);
+    return header;
+}
 
+int model_writer_start(ModelWriter *writer, Output *output, size_t tensors, Error *error) {
+    writer->descriptor = output ? output_own_file(output) : -1;
+    if (writer->descriptor >= 0)
+        writer->file_name = output_name(output);
+    else if ((writer->descriptor = temporary_open(NULL, error)) < 0)
+        return -1;
+    writer->header_bytes = tensors * HEADER_BYTES_PER_TENSOR;
+    return 0;
+}
+
+static int file_fault(const ModelWriter *writer, Error *error) {
+    if (writer->file_name)
+        return error_system(error, writer->file_name);
+    temporary_describe(NULL, error);
+    return -1;
+}
+
+static int write_at(const ModelWriter *writer, const char *bytes, size_t count, size_t offset, Error *error) {
+    for (size_t done = 0; done < count;) {
+        ssize_t written = pwrite(writer->descriptor, bytes + done, count - done, (off_t)(offset + done));
+        if (written < 0)
+            return file_fault(writer, error);
+        done += (size_t)written;
+    }
+    return 0;
+}
+
+/* So that the next tensors start on a cache line too. */
+static void add_padding(ModelWriter *writer) {
+    size_t end = writer->data_bytes;
+    for (size_t i = 0; i < writer->count; i++)
+        end += writer->tensors[i].bytes;
+    size_t padding = -end % CACHE_LINE_BYTES;
+    char *name = text_printf("padding.%zu", json_object_size(writer->header));
+    if (padding)
+        model_writer_give(writer, name, TENSOR_U8, SHAPE(padding), allocate(padding, 1));
+    free(name);
+}
+
+int model_writer_flush(ModelWriter *writer, Error *error) {
+    size_t offset = writer->header_bytes + writer->data_bytes;
+    add_padding(writer);
+    lay_out(writer);
+    Buffer header = format_header(writer);
+    if (header.length > writer->header_bytes)
+        fatal("the model's header outgrew its room");
+    int status = write_at(writer, header.data, header.length, 0, error);
+    buffer_free(&header);
+    for (size_t i = 0; i < writer->count && status == 0; offset += writer->tensors[i++].bytes)
+        status = write_at(writer, writer->tensors[i].data, writer->tensors[i].bytes, offset, error);
+    forget_tensors(writer);
+    return status;
+}
+
+ModelFile *model_writer_read_back(ModelWriter *writer, const char *path, Error *error) {
+    if (model_writer_flush(writer, error) < 0)
+        return NULL;
+    int descriptor = dup(writer->descriptor);
+    if (descriptor < 0) {
+        file_fault(writer, error);
+        return NULL;
+    }
+    return model_open_descriptor(descriptor, path, json_string_value(json_object_get(writer->metadata, "kind")), error);
+}
+
+static int copy_out(const ModelWriter *writer, Output *output, Error *error) {
+    char *bytes = allocate(COPY_BYTES, 1);
+    int status = 0;
+    for (ssize_t got = 1, done = 0; got > 0 && status == 0; done += got) {
+        got = pread(writer->descriptor, bytes, COPY_BYTES, done);
+        status = got < 0 ? file_fault(writer, error) : output_write(output, bytes, (size_t)got, error);
+    }
+    free(bytes);
+    return status;
+}
+
+static int write_whole(ModelWriter *writer, Output *output, Error *error) {
+    lay_out(writer);
+    Buffer header = format_header(writer);
     int status = output_drain(output, &header, error);
     buffer_free(&header);
     for (size_t i = 0; i < writer->count && status == 0; i++)
         status = output_write(output, writer->tensors[i].data, writer->tensors[i].bytes, error);
+    return status;
+}
+
+int model_writer_commit(ModelWriter *writer, Output *output, Error *error) {
+    int status = writer->header_bytes ? model_writer_flush(writer, error) : write_whole(writer, output, error);
+    if (status == 0 && writer->header_bytes && !writer->file_name)
+        status = copy_out(writer, output, error);
     return status < 0 ? -1 : output_commit(output, error);
 }
 

@@ -39,7 +39,7 @@ static void make_fragment(Record *record, size_t columns, Fragment *fragment) {
 static void write_stream(const char *path, const StreamHeader *header, uint64_t seed, size_t count, Random *random) {
     size_t columns = feature_columns(&header->spec);
     Fragment fragment = {.counts = allocate(columns, sizeof(uint16_t))};
-    StreamWriter writer;
+    FramedWriter writer;
     StreamBlock block = {0};
     guard_release(path);
     CHECK(stream_begin(&writer, path, header, &error) == 0);
@@ -55,7 +55,7 @@ static void write_stream(const char *path, const StreamHeader *header, uint64_t 
             stream_block_clear(&block);
         }
     }
-    CHECK(stream_end(&writer, 0, &error) == 0);
+    CHECK(framed_end(&writer, 0, &error) == 0);
     stream_block_free(&block);
     free(fragment.counts);
 }
