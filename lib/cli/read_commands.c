@@ -3,19 +3,37 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-int run_seed_build(Call *call, SeedBuildOptions options) {
-    options.reference = call->argument_count ? call->arguments[0] : NULL;
-    options.run = call->run;
-    SeedModelSize size;
-    int status = seeds_build(&options, &size, &call->error);
+int finish_seed_build(Call *call, int status, const SeedModelSize *size) {
     if (status == 0)
-        cli_done(call, "%zu labels, %zu genomes, %zu seeds", size.labels, size.genomes, size.seeds);
-    free(options.hosts.items);
+        cli_done(call, "%zu labels, %zu genomes, %zu seeds in %zu part%s", size->labels, size->genomes, size->seeds,
+                 size->parts, size->parts == 1 ? "" : "s");
     return cli_finish(call, status);
 }
 
-int seed_build_main(const char *name, int argc, char **argv) {
-    SeedBuildOptions build = {0};
+void check_part_size(const Call *call, size_t part_bases) {
+    if (part_bases > MAX_PART_BASES)
+        cli_refuse(call, "--part-size may be at most %ldG", MAX_PART_BASES >> 30);
+}
+
+int run_seed_build(Call *call, SeedBuildCall build) {
+    SeedBuildOptions *options = &build.options;
+    options->reference = call->argument_count ? call->arguments[0] : NULL;
+    options->only_part = (size_t)build.part;
+    options->run = call->run;
+    check_part_size(call, options->settings.part_bases);
+    if (build.density)
+        options->settings.reach = SEED_MIN_REACH + (unsigned)cli_choice(call, "density", build.density,
+                                                                        (const char *const[]){"high", "normal", "low", NULL});
+    SeedModelSize size;
+    int status = seeds_build(options, &size, &call->error);
+    free(options->hosts.items);
+    return finish_seed_build(call, status, &size);
+}
+
+int seed_build_main(const char *name, bool with_part, int argc, char **argv) {
+    SeedBuildCall build = {0};
+    const Option part = {"part", 0, "N", "build only this part, for `diadem seeds join`", .integer = &build.part,
+                         .min = 1, .max = INT32_MAX};
     const Command command = {
         .name = name,
         .arguments = "REFERENCE",
@@ -27,25 +45,33 @@ int seed_build_main(const char *name, int argc, char **argv) {
         .output_required = true,
         .min_arguments = 1,
         .max_arguments = 1,
-        .options = (const Option[]){SEED_BUILD_OPTIONS(build), {0}},
+        .options = (const Option[]){SEED_BUILD_OPTIONS(build), with_part ? part : (Option){0}, {0}},
     };
     Call call = cli_parse(&command, argc, argv);
     return run_seed_build(&call, build);
 }
 
-int run_read_classifier(Call *call, ReadOptions options, int (*engine)(const ReadOptions *, RankCounts *, Error *)) {
-    options.reads[0] = cli_input(call, 0);
-    options.reads[1] = call->argument_count > 1 ? call->arguments[1] : NULL;
-    options.run = call->run;
-    RankCounts counts;
-    if (engine(&options, &counts, &call->error) < 0)
+void complete_read_options(const Call *call, ReadOptions *options) {
+    options->reads[0] = cli_input(call, 0);
+    options->reads[1] = call->argument_count > 1 ? call->arguments[1] : NULL;
+    options->run = call->run;
+}
+
+int finish_read_calls(Call *call, int status, const RankCounts *counts) {
+    if (status < 0)
         return cli_finish(call, -1);
     Buffer shares = {0};
     for (int rank = RANK_COUNT - 1; rank >= 0; rank--)
-        if (counts.at_rank[rank])
-            buffer_format(&shares, ", %.1f%% %s", 100.0 * (double)counts.at_rank[rank] / (double)counts.total,
+        if (counts->at_rank[rank])
+            buffer_format(&shares, ", %.1f%% %s", 100.0 * (double)counts->at_rank[rank] / (double)counts->total,
                           RANK_NAMES[rank]);
-    cli_done(call, "%" PRIu64 " reads or pairs%s", counts.total, buffer_string(&shares));
+    cli_done(call, "%" PRIu64 " reads or pairs%s", counts->total, buffer_string(&shares));
     buffer_free(&shares);
     return cli_finish(call, 0);
+}
+
+int run_read_classifier(Call *call, ReadOptions options, int (*engine)(const ReadOptions *, RankCounts *, Error *)) {
+    complete_read_options(call, &options);
+    RankCounts counts;
+    return finish_read_calls(call, engine(&options, &counts, &call->error), &counts);
 }

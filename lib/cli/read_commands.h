@@ -6,23 +6,54 @@
 #include "lib/seeds/seeds.h"
 #include "lib/taxa/classify.h"
 
+/* A build's options, as they are typed. */
+typedef struct {
+    SeedBuildOptions options;
+    const char *density;
+    long part;
+} SeedBuildCall;
+
 // clang-format off
+#define SEED_INDEX_OPTIONS(build)                                                                                      \
+    {"density", 0, "NAME", "of the seeds: low, normal or high, for 0.8, 1.0 or 1.6 bytes a base [normal]",             \
+     .text = &(build).density},                                                                                        \
+    {"part-size", 0, "SIZE", "about how many bases a part of the model holds [2G]",                                    \
+     .bytes = &(build).options.settings.part_bases},                                                                   \
+    {"max-memory", 0, "SIZE", "thin the seeds until the whole model fits in this, such as 8G",                         \
+     .bytes = &(build).options.settings.max_bytes}
+
 #define SEED_BUILD_OPTIONS(build)                                                                                      \
     {"host", 0, "GENOME", "a host's genome: its reads are called host, never a microbe (may be repeated)",             \
-     .list = &(build).hosts},                                                                                          \
-    {"max-memory", 0, "SIZE", "thin the seeds until the model fits in this, such as 8G", .bytes = &(build).max_bytes}
+     .list = &(build).options.hosts},                                                                                  \
+    SEED_INDEX_OPTIONS(build)
+
+#define MODEL_OPTION(reads, model_help) {"model", 0, "MODEL", model_help, .text = &(reads).model, .required = true}
 
 #define READ_OPTIONS(reads, model_help)                                                                                \
-    {"model", 0, "MODEL", model_help, .text = &(reads).model, .required = true},                                       \
+    MODEL_OPTION(reads, model_help),                                                                                   \
     {"threshold", 0, "P", "call the deepest taxon whose confidence is above this [0.5]", .real = &(reads).threshold,   \
      .max = 1}
+
+#define TURNS_OPTION(reads)                                                                                            \
+    {"max-memory", 0, "SIZE", "take the model's parts in turn to stay within this [what is free]",                     \
+     .bytes = &(reads).max_bytes}
 // clang-format on
 
-/* `diadem train`, which is also `diadem seeds build`. */
-int seed_build_main(const char *name, int argc, char **argv);
+/* `diadem train` or, with the option --part, `diadem seeds build`. */
+int seed_build_main(const char *name, bool with_part, int argc, char **argv);
+
+/* Refuses the call if --part-size is too large. */
+void check_part_size(const Call *call, size_t part_bases);
 
 /* Each completes the options from the call, runs the engine, and prints the closing line. */
-int run_seed_build(Call *call, SeedBuildOptions options);
+int run_seed_build(Call *call, SeedBuildCall build);
 int run_read_classifier(Call *call, ReadOptions options, int (*engine)(const ReadOptions *, RankCounts *, Error *));
+
+/* Takes the reads' files, the output and the threads from the call. */
+void complete_read_options(const Call *call, ReadOptions *options);
+
+/* The closing lines alone, for an engine's status. */
+int finish_seed_build(Call *call, int status, const SeedModelSize *size);
+int finish_read_calls(Call *call, int status, const RankCounts *counts);
 
 #endif

@@ -27,8 +27,18 @@ typedef struct {
     Taxonomy *taxonomy;
     Network *network;
     PredictionWorker *workers;
-    size_t chunk;
+    size_t chunk, batch_bytes;
+    PairReader *reader;
+    CallSink calls;
+    Output *attention;
 } NetworkClassifier;
+
+typedef struct {
+    PairBatch input;
+    CallRows rows;
+    Buffer attention; /* rows of that output */
+    bool not_numbers; /* the model's results are none, which ends the run */
+} ReadBatch;
 
 static size_t tokens_in(const Vocabulary *vocabulary, const ReadPair *pairs, size_t count) {
     size_t tokens = 0;
@@ -71,17 +81,55 @@ static void classify_chunk(const NetworkClassifier *job, PredictionWorker *worke
             read_call_decide(job->taxonomy, worker->scratch, probabilities, shape->classes, job->options->threshold);
         if (job->options->probabilities)
             memcpy(worker->label_probabilities, probabilities, shape->classes * sizeof *probabilities);
-        read_batch_add(batch, pair, &call, worker->label_probabilities);
+        call_rows_add(&batch->rows, &job->calls, pair->mates->header, pair->id_length, &call, worker->label_probabilities);
         if (attention)
             attention = format_attention(&shape->vocabulary, pair, attention, &batch->attention);
     }
 }
 
-static void classify_batch(void *context, ReadBatch *batch, int worker) {
+static int read_batch(void *context, void *batch, Error *error) {
     const NetworkClassifier *job = context;
+    return pairs_read(job->reader, &((ReadBatch *)batch)->input, job->batch_bytes, error);
+}
+
+static void classify_batch(void *context, void *data, int worker) {
+    const NetworkClassifier *job = context;
+    ReadBatch *batch = data;
     for (size_t first = 0; first < batch->input.count; first += job->chunk)
         classify_chunk(job, &job->workers[worker], batch->input.pairs + first,
                        min_size(job->chunk, batch->input.count - first), batch);
+}
+
+static int write_batch(void *context, void *data, Error *error) {
+    NetworkClassifier *job = context;
+    ReadBatch *batch = data;
+    if (batch->not_numbers)
+        return model_damaged(job->model, error, "its weights give results that are not numbers");
+    if (model_check_unchanged(job->model, error) < 0 || call_sink_write(&job->calls, &batch->rows, error) < 0)
+        return -1;
+    progress_update(&job->options->run.progress, "reads", job->calls.counts->total, pairs_fraction(job->reader));
+    return job->attention ? output_drain(job->attention, &batch->attention, error) : 0;
+}
+
+static void release_batch(void *data) {
+    ReadBatch *batch = data;
+    pair_batch_free(&batch->input);
+    buffer_free(&batch->rows.text);
+    buffer_free(&batch->attention);
+}
+
+static int open_files(NetworkClassifier *job, RankCounts *counts, Error *error) {
+    static const char attention_header[] = "read_id\tmate\tattention\n";
+    const ReadOptions *options = job->options;
+    if (!(job->reader = pairs_open(options->reads[0], options->reads[1], error)))
+        return -1;
+    const CallColumns columns = options->probabilities ? WITH_PROBABILITIES : CALLS_ALONE;
+    if (call_sink_open(&job->calls, options->run.output, job->taxonomy, columns, counts, error) < 0)
+        return -1;
+    if (!options->attention)
+        return 0;
+    job->attention = output_open(options->attention, error);
+    return job->attention ? output_write(job->attention, attention_header, strlen(attention_header), error) : -1;
 }
 
 /* A stored model may have more labels than its network, which then knows the first ones. */
@@ -96,23 +144,23 @@ static int open_model(NetworkClassifier *job, const char *path, Error *error) {
     return 0;
 }
 
-static int classify_all(NetworkClassifier *job, RankCounts *counts, Error *error) {
+static int classify_all(NetworkClassifier *job, Error *error) {
     const ReadOptions *options = job->options;
     const size_t threads = (size_t)pool_size(options->run.pool), labels = job->taxonomy->label_count;
     if (!options->exact)
         network_quantize(job->network, options->run.pool);
     job->chunk = CHUNK_PROBABILITIES / labels + 1;
-    size_t batch_bytes = predictor_batch_bytes(job->network);
+    job->batch_bytes = predictor_batch_bytes(job->network);
     if (options->probabilities)
-        batch_bytes = min_size(batch_bytes, (MAX_BATCH_CELLS / labels + 1) * TYPICAL_READ_BYTES);
+        job->batch_bytes = min_size(job->batch_bytes, (MAX_BATCH_CELLS / labels + 1) * TYPICAL_READ_BYTES);
     job->workers = allocate(threads, sizeof *job->workers);
     for (size_t i = 0; i < threads; i++)
         job->workers[i] = (PredictionWorker){.predictor = predictor_create(job->network, !options->one_strand),
                                              .scratch = allocate(1, call_scratch_bytes(job->taxonomy)),
                                              .probabilities = allocate(job->chunk * labels, sizeof(float)),
                                              .label_probabilities = allocate(labels, sizeof(float))};
-    ReadClassifier classifier = {job->model, job->taxonomy, batch_bytes, job, classify_batch};
-    int status = classify_reads(&classifier, options, counts, error);
+    Pipeline pipeline = {job, sizeof(ReadBatch), read_batch, classify_batch, write_batch, release_batch};
+    int status = pipeline_run(options->run.pool, &pipeline, error);
     for (PredictionWorker *worker = job->workers; worker < job->workers + threads; worker++) {
         predictor_free(worker->predictor);
         free(worker->scratch);
@@ -128,7 +176,14 @@ int network_classify(const ReadOptions *options, RankCounts *counts, Error *erro
     NetworkClassifier job = {.options = options};
     int status = open_model(&job, options->model, error);
     if (status == 0)
-        status = classify_all(&job, counts, error);
+        status = open_files(&job, counts, error);
+    if (status == 0)
+        status = classify_all(&job, error);
+    if (status == 0)
+        status = output_commit_all((Output *[]){job.calls.output, job.attention}, 2, error);
+    call_sink_close(&job.calls);
+    output_free(job.attention);
+    pairs_close(job.reader);
     network_free(job.network);
     taxonomy_free(job.taxonomy);
     model_close(job.model);

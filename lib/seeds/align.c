@@ -1,15 +1,26 @@
 #include "lib/seeds/align.h"
 
 #include "lib/math/cpu.h"
+#include "lib/seeds/band.h"
 
-enum { STEP = 8, STEPS_IN_BLOCK = BLOCK_BASES / STEP, PLACES = 64 /* more than the steps in a window */ };
-static const uint64_t EIGHT_IN_BYTES = 0x0808080808080808;
+enum {
+    STEP = 8,
+    STEPS_IN_BLOCK = BLOCK_BASES / STEP,
+    PLACES = 64, /* more than the steps in a window */
+    /* Gaps are tried if this much of a perfect score is missing, and if so many bases start a run of 8 matches on one
+     * of the nearest diagonals. Chance gives that in about one window in a hundred. */
+    GAPS_MIN_LOSS = 16,
+    GAPS_MIN_RUNS = 3,
+    NEAR_DIAGONALS = 8,
+    GAPPED_MIN_SCORE = 48, /* gaps give chance more room */
+};
+static const uint64_t ONE_IN_BYTES = 0x0101010101010101;
 
-void window_pack(const char *letters, size_t length, Window *window) {
-    *window = (Window){.length = (unsigned)length};
-    for (size_t start = 0, b = 0; start < length; start += BLOCK_BASES, b++)
-        window->known[b] = bases_pack(letters + start, length - start, &window->blocks[b]);
-}
+/* A window beside what it faces. `changes` is the read's planes xor the genome's; a transition changes both. */
+typedef struct {
+    BaseBlock changes[WINDOW_BLOCKS];
+    uint64_t compared[WINDOW_BLOCKS], gaps[WINDOW_BLOCKS];
+} Comparison;
 
 /* Each byte becomes the count of its set bits. */
 ALWAYS_INLINE uint64_t count_in_bytes(uint64_t bits) {
@@ -24,64 +35,162 @@ ALWAYS_INLINE uint64_t range_in_block(unsigned from, unsigned to, unsigned block
     return low_bits(to > first ? to - first : 0) & ~low_bits(from > first ? from - first : 0);
 }
 
-ALWAYS_INLINE BaseBlock facing_bases(const BaseBlock *genomes, Diagonal diagonal, uint64_t start) {
-    if (!diagonal.reversed)
-        return bases_at(genomes, diagonal.origin + start);
-    return bases_reverse_complement(bases_at(genomes, diagonal.origin - start - (BLOCK_BASES - 1)));
+ALWAYS_INLINE void fetch_facing(const BaseBlock *genomes, Diagonal diagonal, unsigned blocks, BaseBlock *facing) {
+    for (unsigned b = 0; b <= blocks; b++)
+        facing[b] = facing_bases(genomes, diagonal, (long)b * BLOCK_BASES - BAND_REACH);
+    facing[blocks + 1] = (BaseBlock){0};
 }
 
-/* `changes` is the read's planes xor the genome's. A transition changes both planes. */
-ALWAYS_INLINE void count_mismatches(Segment *segment, const Window *window, const BaseBlock *changes) {
-    const uint64_t every_third = 0x9249249249249249;
-    unsigned by_phase[3] = {0};
-    int strict = 0, best_strict = 0;
-    for (unsigned b = segment->start / BLOCK_BASES; b * BLOCK_BASES < segment->end; b++) {
-        uint64_t inside = window->known[b] & range_in_block(segment->start, segment->end, b);
-        uint64_t strong = changes[b].strong & inside, keto = changes[b].keto & inside;
-        for (unsigned phase = 0; phase < 3; phase++) /* a block is one base more than whole codons */
-            by_phase[(phase + b) % 3] += (unsigned)__builtin_popcountll((strong | keto) & every_third << phase);
-        segment->transversions += (unsigned)__builtin_popcountll(strong ^ keto);
-        segment->gc_gain += 2 * __builtin_popcountll(strong & window->blocks[b].strong) - __builtin_popcountll(strong);
-        uint64_t bases = count_in_bytes(inside), wrong = count_in_bytes(strong | keto);
-        for (unsigned step = 0; step < STEPS_IN_BLOCK; step++, bases >>= STEP, wrong >>= STEP) {
-            strict += (uint8_t)bases - (1 + STRICT_PENALTY) * (uint8_t)wrong;
-            strict = strict > 0 ? strict : 0;
-            best_strict = strict > best_strict ? strict : best_strict;
+ALWAYS_INLINE BaseBlock changes_in(const Window *window, const BaseBlock *facing, unsigned block, int shift) {
+    BaseBlock genome = bases_at(facing + block, (uint64_t)(BAND_REACH + shift) % BLOCK_BASES);
+    return (BaseBlock){genome.strong ^ window->blocks[block].strong, genome.keto ^ window->blocks[block].keto};
+}
+
+/* The running sum's lowest point and its greatest rise since are kept with their places in the low bits, so that min
+ * and max track them without branches. */
+ALWAYS_INLINE void find_segment(const Comparison *with, unsigned blocks, int mismatch, int gap, Segment *segment) {
+    enum { OFFSET = 128 }; /* keeps each byte's sum positive */
+    int sum = 0, lowest = 0, best = 0;
+    for (unsigned b = 0; b < blocks; b++) {
+        uint64_t differ = (with->changes[b].strong | with->changes[b].keto) & with->compared[b];
+        uint64_t gains = OFFSET * ONE_IN_BYTES + count_in_bytes(with->compared[b]) -
+                         (uint64_t)(1 + mismatch) * count_in_bytes(differ) -
+                         (uint64_t)gap * count_in_bytes(with->gaps[b]);
+        for (unsigned step = 0; step < STEPS_IN_BLOCK; step++, gains >>= STEP) {
+            int end = (int)(b * STEPS_IN_BLOCK + step + 1);
+            sum += ((int)(uint8_t)gains - OFFSET) * PLACES * PLACES;
+            int here = sum - end * PLACES, rise = sum - lowest + PLACES - 1 - end;
+            lowest = here < lowest ? here : lowest;
+            best = rise > best ? rise : best;
         }
     }
-    segment->strict_score = (unsigned)best_strict;
-    for (unsigned phase = 0; phase < 3; phase++) {
-        segment->mismatches += by_phase[phase];
-        if (by_phase[phase] > segment->wobble_mismatches)
-            segment->wobble_mismatches = by_phase[phase];
+    segment->start = (unsigned)(best / PLACES % PLACES) * STEP;
+    segment->end = (unsigned)(PLACES - 1 - best % PLACES) * STEP;
+    segment->counts = (AlignmentCounts){.score = best / (PLACES * PLACES)};
+}
+
+/* Codon positions are the genome's, so a gap does not put them out of step. */
+ALWAYS_INLINE void count_phases(const Comparison *with, const Stretch *stretches, size_t count, Segment *segment) {
+    const uint64_t every_third = 0x9249249249249249;
+    int by_phase[3] = {0};
+    bool seen = false;
+    for (const Stretch *stretch = stretches; stretch < stretches + count; stretch++) {
+        if (stretch->end <= segment->start || stretch->start >= segment->end)
+            continue;
+        segment->start_shift = stretch->shift;
+        segment->end_shift = seen ? segment->end_shift : stretch->shift;
+        seen = true;
+        for (unsigned b = stretch->start / BLOCK_BASES; b * BLOCK_BASES < stretch->end; b++) {
+            uint64_t differ = (with->changes[b].strong | with->changes[b].keto) & with->compared[b] &
+                              range_in_block(stretch->start, stretch->end, b);
+            for (unsigned phase = 0; phase < 3; phase++) /* a block is one base more than whole codons */
+                by_phase[(phase + b + (unsigned)(BAND_REACH + stretch->shift)) % 3] +=
+                    __builtin_popcountll(differ & every_third << phase);
+        }
     }
+    AlignmentCounts *counts = &segment->counts;
+    for (unsigned phase = 0; phase < 3; phase++) {
+        counts->mismatches += by_phase[phase];
+        counts->periodicity += by_phase[phase] * (by_phase[phase] - by_phase[(phase + 1) % 3] - 1);
+        if (by_phase[phase] > counts->wobble_mismatches)
+            counts->wobble_mismatches = by_phase[phase];
+    }
+}
+
+/* Narrows the comparison to the segment. */
+ALWAYS_INLINE void count_changes(const Window *window, Comparison *with, unsigned blocks, const Stretch *stretches,
+                                 size_t count, Segment *segment) {
+    AlignmentCounts *counts = &segment->counts;
+    for (unsigned b = 0; b < blocks; b++) {
+        const uint64_t inside = range_in_block(segment->start, segment->end, b);
+        uint64_t compared = with->compared[b] &= inside, gaps = with->gaps[b] &= inside;
+        uint64_t strong = with->changes[b].strong & compared, keto = with->changes[b].keto & compared;
+        counts->bases += __builtin_popcountll(window->known[b] & (compared | gaps));
+        counts->gaps += __builtin_popcountll(gaps);
+        counts->transversions += __builtin_popcountll(strong ^ keto);
+        counts->gc_gain += 2 * __builtin_popcountll(strong & window->blocks[b].strong) - __builtin_popcountll(strong);
+    }
+    counts->squared_bases = counts->bases * counts->bases;
+    count_phases(with, stretches, count, segment);
+    Segment strict;
+    strict.counts.score = counts->score;
+    if (counts->mismatches || counts->gaps)
+        find_segment(with, blocks, STRICT_PENALTY, STRICT_PENALTY, &strict);
+    counts->strict_score = strict.counts.score;
+}
+
+ALWAYS_INLINE uint64_t runs_of_eight(uint64_t bits) {
+    bits &= bits >> 1;
+    bits &= bits >> 2;
+    return bits & bits >> 4;
+}
+
+ALWAYS_INLINE bool neighbours_match(const Window *window, const BaseBlock *facing, const Comparison *straight,
+                                    unsigned blocks) {
+    static const uint64_t offsets[NEAR_DIAGONALS] = {BAND_REACH - 4, BAND_REACH - 3, BAND_REACH - 2, BAND_REACH - 1,
+                                                     BAND_REACH + 1, BAND_REACH + 2, BAND_REACH + 3, BAND_REACH + 4};
+    int runs = 0;
+    for (unsigned b = 0; b < blocks; b++) {
+        const BaseBlock read = window->blocks[b], first = facing[b], second = facing[b + 1];
+        const uint64_t compared = straight->compared[b];
+        uint64_t starts = 0;
+#pragma GCC unroll 1
+        for (size_t d = 0; d < NEAR_DIAGONALS; d++) {
+            uint64_t strong = first.strong >> offsets[d] | second.strong << (BLOCK_BASES - offsets[d]);
+            uint64_t keto = first.keto >> offsets[d] | second.keto << (BLOCK_BASES - offsets[d]);
+            starts |= runs_of_eight(compared & ~((strong ^ read.strong) | (keto ^ read.keto)));
+        }
+        runs += __builtin_popcountll(starts & ~runs_of_eight(~(straight->changes[b].strong | straight->changes[b].keto)));
+    }
+    return runs >= GAPS_MIN_RUNS;
+}
+
+/* Replaces the segment if gaps give a better one. */
+ALWAYS_INLINE bool align_with_gaps(const Window *window, const BaseBlock *facing, const Comparison *straight,
+                                   unsigned blocks, Segment *segment) {
+    AlignmentPath path;
+    Comparison with = {0};
+    band_align(window, facing, &path);
+    for (const Stretch *stretch = path.stretches; stretch < path.stretches + path.count; stretch++)
+        for (unsigned b = stretch->start / BLOCK_BASES; b * BLOCK_BASES < stretch->end; b++) {
+            const uint64_t inside = range_in_block(stretch->start, stretch->end, b) & straight->compared[b];
+            const BaseBlock changes = changes_in(window, facing, b, stretch->shift);
+            with.changes[b].strong |= changes.strong & inside;
+            with.changes[b].keto |= changes.keto & inside;
+            with.compared[b] |= inside;
+        }
+    for (unsigned b = 0; b < blocks; b++)
+        with.gaps[b] = path.gaps[b] & straight->compared[b];
+    Segment gapped = *segment;
+    find_segment(&with, blocks, 1, GAP_PENALTY, &gapped);
+    if (gapped.counts.score <= segment->counts.score || gapped.counts.score < GAPPED_MIN_SCORE)
+        return false;
+    *segment = gapped;
+    count_changes(window, &with, blocks, path.stretches, path.count, segment);
+    return true;
 }
 
 KERNEL(window_align,
        (const Window *window, const BaseBlock *genomes, Diagonal diagonal, unsigned from, unsigned to,
         Segment *segment),
        (window, genomes, diagonal, from, to, segment)) {
-    BaseBlock changes[WINDOW_BLOCKS] = {0};
-    /* The running sum's lowest point and its greatest rise since are kept with their places in the low bits, so that
-     * min and max track them without branches. */
-    int sum = 0, lowest = 0, best = 0;
-    for (unsigned b = 0; b * BLOCK_BASES < to; b++) {
-        uint64_t compared = window->known[b] & range_in_block(from, to, b);
-        BaseBlock facing = facing_bases(genomes, diagonal, (uint64_t)b * BLOCK_BASES);
-        changes[b] = (BaseBlock){facing.strong ^ window->blocks[b].strong, facing.keto ^ window->blocks[b].keto};
-        uint64_t differ = changes[b].strong | changes[b].keto;
-        uint64_t gains = count_in_bytes(compared & ~differ) + EIGHT_IN_BYTES - count_in_bytes(compared & differ);
-        for (unsigned step = 0; step < STEPS_IN_BLOCK; step++, gains >>= STEP) {
-            int end = (int)(b * STEPS_IN_BLOCK + step + 1);
-            sum += ((int)(uint8_t)gains - STEP) * PLACES * PLACES;
-            int here = sum - end * PLACES, rise = sum - lowest + PLACES - 1 - end;
-            lowest = here < lowest ? here : lowest;
-            best = rise > best ? rise : best;
-        }
+    const unsigned blocks = (unsigned)blocks_for(window->length);
+    BaseBlock facing[FACING_BLOCKS];
+    Comparison straight;
+    int perfect = 0;
+    fetch_facing(genomes, diagonal, blocks, facing);
+    *segment = (Segment){0};
+    for (unsigned b = 0; b < blocks; b++) {
+        straight.changes[b] = changes_in(window, facing, b, 0);
+        straight.compared[b] = window->known[b] & range_in_block(from, to, b);
+        straight.gaps[b] = 0;
+        segment->differing[b] = straight.changes[b].strong | straight.changes[b].keto;
+        perfect += __builtin_popcountll(straight.compared[b]);
     }
-    *segment = (Segment){.start = (unsigned)(best / PLACES % PLACES) * STEP,
-                         .end = (unsigned)(PLACES - 1 - best % PLACES) * STEP,
-                         .score = best / (PLACES * PLACES)};
-    if (segment->score >= SEGMENT_MIN_SCORE)
-        count_mismatches(segment, window, changes);
+    find_segment(&straight, blocks, 1, 0, segment);
+    if (segment->counts.score + GAPS_MIN_LOSS <= perfect && neighbours_match(window, facing, &straight, blocks) &&
+        align_with_gaps(window, facing, &straight, blocks, segment))
+        return;
+    if (segment->counts.score >= SEGMENT_MIN_SCORE)
+        count_changes(window, &straight, blocks, &(Stretch){0, (uint16_t)window->length, 0}, 1, segment);
 }

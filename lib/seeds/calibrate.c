@@ -1,22 +1,38 @@
 /* Reads of one genome are alike, so what a fit is worth depends on how many genera took part, not on how many reads.
  * Each fit therefore moves the weights only part of the way from the defaults. */
-#include "lib/seeds/model.h"
+#include "lib/seeds/calibrate.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 #include "lib/seeds/leave_out.h"
+#include "lib/seeds/seeds.h"
 
-enum { NEWTON_STEPS = 12 };
+enum {
+    NEWTON_STEPS = 40,
+    OWN_FRAGMENTS = 48000,
+    DEFAULT_FRAGMENTS = 1000000,
+    BASES_PER_FRAGMENT = 500, /* a small reference has only so many different reads to give */
+};
 
 /* The sample that confidences are calibrated for, as shares of its reads. */
 static const double NOVELTY_SHARES[NOVELTY_COUNT] = {
-    [NEW_STRAIN] = 0.60, [NEW_SPECIES] = 0.055, [NEW_GENUS] = 0.295, [NEW_HIGHER] = 0.05};
+    [NEW_STRAIN] = 0.69, [NEW_SPECIES] = 0.055, [NEW_GENUS] = 0.205, [NEW_HIGHER] = 0.05};
+/* A wrong family or higher taxon counts so many times, because real samples are full of lineages that no model has. */
+static const double WRONG_HIGHER_WEIGHT = 10;
+/* A wrong genus counts double for each so many errors in a base: they hide much of what tells genera apart. */
+static const double ERRORS_THAT_DOUBLE = 0.04;
+/* Simulated strains do not have the kinds of change that real ones have, and a fit must not tell them by that. */
+static const bool UNUSED[QUESTION_COUNT][FEATURE_COUNT] = {
+    [QUESTION_KNOWN] = {[FEATURE_TRANSVERSIONS] = true, [FEATURE_GC_SHIFT] = true, [FEATURE_ALLY] = true},
+    [QUESTION_GENUS] = {[FEATURE_LOG_STRICT_SCORE] = true, [FEATURE_PURITY] = true},
+    [QUESTION_HIGHER] = {[FEATURE_LOG_STRICT_SCORE] = true, [FEATURE_PURITY] = true},
+};
 /* The defaults are worth this many genera with two species or more. */
-static const double DEFAULT_GENERA = 20;
+static const double DEFAULT_GENERA = 5;
 /* The pull towards the defaults within a fit: enough to keep weights finite where the observations separate perfectly.
  */
-static const double RIDGE = 1e-5;
+static const double RIDGE = 3e-6;
 /* No step changes the observations' log odds by more than about this, which keeps Newton's method from overshooting. */
 static const double LONGEST_STEP = 2;
 
@@ -28,7 +44,10 @@ typedef struct {
 
 static void add_observation(LossDerivatives *slope, const Observation *observed, const float *weights,
                             double importance) {
-    double p = confidence_answer(weights, observed->features);
+    double log_odds = 0;
+    for (int f = 0; f < FEATURE_COUNT; f++)
+        log_odds += weights[f] * observed->features[f];
+    const double p = 1 / (1 + exp(-log_odds));
     slope->weight += importance * p * (1 - p);
     for (int i = 0; i < FEATURE_COUNT; i++) {
         slope->gradient[i] += importance * (observed->answer - p) * observed->features[i];
@@ -37,13 +56,13 @@ static void add_observation(LossDerivatives *slope, const Observation *observed,
     }
 }
 
-/* Solves curvature * step = gradient by Cholesky's method, for the used features; the others get a step of 0. */
-static void solve(const LossDerivatives *slope, const bool *used, double *step) {
+/* Solves curvature * step = gradient by Cholesky's method. */
+static void solve(const LossDerivatives *slope, double *step) {
     double factor[FEATURE_COUNT][FEATURE_COUNT] = {0};
     for (int i = 0; i < FEATURE_COUNT; i++) {
-        step[i] = used[i] ? slope->gradient[i] : 0;
+        step[i] = slope->gradient[i];
         for (int j = 0; j <= i; j++) {
-            double rest = used[i] && used[j] ? slope->curvature[i][j] : i == j;
+            double rest = slope->curvature[i][j];
             for (int k = 0; k < j; k++)
                 rest -= factor[i][k] * factor[j][k];
             factor[i][j] = i == j ? sqrt(rest) : rest / factor[j][j];
@@ -57,25 +76,31 @@ static void solve(const LossDerivatives *slope, const bool *used, double *step) 
     }
 }
 
-/* Logistic regression on a question's observations, starting from `weights`. */
-static void fit(const Observations *observations, Question question, float *weights) {
-    const float *defaults = DEFAULT_CALIBRATION.weights[question];
-    bool used[FEATURE_COUNT];
-    for (int f = 0; f < FEATURE_COUNT; f++)
-        used[f] = defaults[f] != 0;
+static double importance_of(const Observations *observations, const Observation *observed) {
+    const double share = NOVELTY_SHARES[observed->novelty] / (double)observations->reads[observed->novelty];
+    if (observed->answer || observed->question == QUESTION_KNOWN)
+        return share;
+    return share * (observed->question == QUESTION_HIGHER ? WRONG_HIGHER_WEIGHT : exp2(observed->errors / ERRORS_THAT_DOUBLE));
+}
+
+/* Logistic regression on a question's observations near a knot. It starts from `weights`, and is pulled to them. */
+static void fit(const Observations *observations, Question question, int knot, float *weights) {
+    float defaults[FEATURE_COUNT];
+    memcpy(defaults, weights, sizeof defaults);
     for (int round = 0; round < NEWTON_STEPS; round++) {
         LossDerivatives slope = {.weight = RIDGE};
         for (const Observation *observed = observations->items; observed < observations->items + observations->count;
-             observed++)
-            if (observed->question == question)
-                add_observation(&slope, observed, weights,
-                                NOVELTY_SHARES[observed->novelty] / (double)observations->reads[observed->novelty]);
+             observed++) {
+            const double nearness = 1 - fabs((double)observed->position - knot);
+            if (observed->question == question && nearness > 0)
+                add_observation(&slope, observed, weights, nearness * importance_of(observations, observed));
+        }
         for (int f = 0; f < FEATURE_COUNT; f++) {
             slope.gradient[f] += RIDGE * (defaults[f] - weights[f]);
             slope.curvature[f][f] += RIDGE;
         }
         double step[FEATURE_COUNT], gain = 0;
-        solve(&slope, used, step);
+        solve(&slope, step);
         for (int f = 0; f < FEATURE_COUNT; f++)
             gain += step[f] * slope.gradient[f];
         double length = sqrt(fmax(gain, 0) / slope.weight);
@@ -102,27 +127,79 @@ static double genera_behind(const Taxonomy *taxonomy, const Observations *observ
 }
 
 typedef struct {
-    SeedModel *model;
     Observations observations;
+    Calibration *calibration;
 } CalibrationFit;
 
-static void calibrate_question(void *context, size_t item, int worker) {
+static void fit_one(void *context, size_t item, int worker) {
     (void)worker;
     const CalibrationFit *work = context;
-    Question question = (Question)item;
-    const float *defaults = DEFAULT_CALIBRATION.weights[question];
-    float fitted[FEATURE_COUNT];
-    memcpy(fitted, defaults, sizeof fitted);
-    fit(&work->observations, question, fitted);
-    /* Without relatives among the observations every question looks easier than it is, so all three count those. */
-    double relatives = genera_behind(work->model->taxonomy, &work->observations, QUESTION_GENUS);
-    double trust = relatives / (relatives + DEFAULT_GENERA);
-    for (int f = 0; f < FEATURE_COUNT; f++)
-        work->model->calibration.weights[question][f] = (float)(defaults[f] + trust * (fitted[f] - defaults[f]));
+    const Question question = (Question)(item / LENGTH_KNOTS);
+    const int knot = (int)(item % LENGTH_KNOTS);
+    fit(&work->observations, question, knot, work->calibration->weights[question][knot]);
 }
 
-void calibrate(SeedModel *model, Pool *pool) {
-    CalibrationFit work = {model, leave_out_observe(model, pool)};
-    parallel_for(pool, QUESTION_COUNT, calibrate_question, &work);
+/* Sets *genera to those that speak for the fit. Without relatives among the observations every question looks easier
+ * than it is, so all three count those. */
+static int fit_all(const SeedModel *model, size_t fragments, Pool *pool, Calibration *calibration, double *genera,
+                   Error *error) {
+    CalibrationFit work = {.calibration = calibration};
+    fragments = min_size(fragments, model->bases / BASES_PER_FRAGMENT);
+    int status = leave_out_observe(model, fragments, pool, &work.observations, error);
+    *genera = genera_behind(model->taxonomy, &work.observations, QUESTION_GENUS);
+    for (Observation *observed = work.observations.items; observed < work.observations.items + work.observations.count; observed++)
+        for (int f = 0; f < FEATURE_COUNT; f++)
+            observed->features[f] *= (float)!UNUSED[observed->question][f];
+    if (status == 0)
+        parallel_for(pool, (size_t)QUESTION_COUNT * LENGTH_KNOTS, fit_one, &work);
     free(work.observations.items);
+    return status;
+}
+
+int calibrate(SeedModel *model, Pool *pool, Error *error) {
+    bool has_relatives = false;
+    for (size_t i = 0; i < model->taxonomy->label_count; i++)
+        has_relatives |= has_sister_species(model->taxonomy, model->taxonomy->labels[i].taxon);
+    Calibration fitted = model->calibration;
+    double genera = 0;
+    if (has_relatives && fit_all(model, OWN_FRAGMENTS, pool, &fitted, &genera, error) < 0)
+        return -1;
+    const double trust = genera / (genera + DEFAULT_GENERA);
+    for (int question = 0; question < QUESTION_COUNT; question++)
+        for (int knot = 0; knot < LENGTH_KNOTS; knot++)
+            for (int f = 0; f < FEATURE_COUNT; f++) {
+                float *weight = &model->calibration.weights[question][knot][f];
+                *weight += (float)(trust * (fitted.weights[question][knot][f] - *weight));
+            }
+    return 0;
+}
+
+static void format_defaults(const Calibration *calibration, Buffer *text) {
+    buffer_text(text, "/* Written by `make read-weights`. */\n#include \"lib/seeds/confidence.h\"\n\n"
+                      "// clang-format off\nconst Calibration DEFAULT_CALIBRATION = {{\n");
+    for (int question = 0; question < QUESTION_COUNT; question++) {
+        buffer_text(text, "    {\n");
+        for (int knot = 0; knot < LENGTH_KNOTS; knot++)
+            for (int f = 0; f < FEATURE_COUNT; f++)
+                buffer_format(text, "%s%.2fF%s", f == 0 ? "        {" : f % 10 ? " " : "\n         ",
+                              calibration->weights[question][knot][f], f + 1 < FEATURE_COUNT ? "," : "},\n");
+        buffer_text(text, "    },\n");
+    }
+    buffer_text(text, "}};\n// clang-format on\n");
+}
+
+int seeds_fit_defaults(const char *path, const RunOptions *run, Error *error) {
+    SeedModel model;
+    Calibration fitted = {0};
+    Buffer text = {0};
+    double genera = 0;
+    int status = seeds_open_indexed(&model, path, run, error);
+    if (status == 0)
+        status = fit_all(&model, DEFAULT_FRAGMENTS, run->pool, &fitted, &genera, error);
+    seed_model_free(&model);
+    if (status < 0)
+        return -1;
+    progress_note(&run->progress, "%.0f genera had relatives to learn from", genera);
+    format_defaults(&fitted, &text);
+    return output_save(&run->output, &text, 1, error);
 }

@@ -12,14 +12,18 @@ typedef enum {
     QUESTION_COUNT
 } Question;
 
+/* Each has weights for molecules of so many lengths, and those between get a blend. */
+enum { LENGTH_KNOTS = 5 };
+
 typedef struct {
-    float weights[QUESTION_COUNT][FEATURE_COUNT];
+    float weights[QUESTION_COUNT][LENGTH_KNOTS][FEATURE_COUNT];
 } Calibration;
 
-/* For a reference that is too small to fit its own. A feature whose weight here is 0 is not used for that question. */
+/* From `make read-weights`. A model's own fit starts from these. */
 extern const Calibration DEFAULT_CALIBRATION;
 
-float confidence_answer(const float weights[FEATURE_COUNT], const float features[FEATURE_COUNT]);
+/* Where a length lies among the knots: from 0 to LENGTH_KNOTS - 1. */
+float knot_position(size_t bases);
 
 /* The best label, with a confidence at each of its ranks. Settle it before writing it. */
 ReadCall confidence_call(const Taxonomy *taxonomy, const Calibration *calibration, const Evidence *evidence);

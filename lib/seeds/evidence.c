@@ -1,28 +1,38 @@
 #include "lib/seeds/evidence.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 /* A host wins with this share of the best score, so that host DNA in a microbe's assembly does not draw its reads. */
 static const double HOST_SHARE = 0.8;
-/* Chance reaches scores below this where both sequences are rich in A and T, or in G and C. They count only if they
- * cover most of a very short read. */
-enum { CHANCE_SCORE = 40 };
-/* Scores of longer reads are scaled down to this many bases, the most that confidences are fitted on. */
-static const float LONGEST_PAIR = 500;
+/* Where both sequences are rich in A and T, or in G and C, a point of score makes chance about half as likely. */
+static const double CHANCE_SCORE = 40, CHANCE_BASES = 2e9;
 /* Added to an alignment's length, so that rates from a short one are not extreme. */
 static const float RATE_PADDING = 8;
+/* Rates are given for so many bases, which makes all features vary about equally. */
+static const float RATE_UNIT = 10;
 static const float TYPICAL_PAIR = 300;
 
-static const Match *best_match(const Taxonomy *taxonomy, const Match *matches, size_t count) {
-    const Match *best = matches, *host = NULL;
-    for (const Match *match = matches; match < matches + count; match++) {
-        if (match->score > best->score)
-            best = match;
-        if (taxonomy->labels[match->label].host && (!host || match->score > host->score))
-            host = match;
-    }
-    return host && (double)host->score >= HOST_SHARE * (double)best->score ? host : best;
+int chance_score(uint64_t model_bases) {
+    return (int)(CHANCE_SCORE + log2(fmax(1, (double)model_bases / CHANCE_BASES)));
+}
+
+static void describe_alignment(const Match *best, float *features) {
+    const AlignmentCounts *counts = &best->counts;
+    const float score = (float)counts->score, aligned = (float)counts->bases, per_base = RATE_UNIT / (aligned + RATE_PADDING);
+    const float divergence = (float)counts->mismatches * per_base;
+    features[FEATURE_CONSTANT] = 1;
+    features[FEATURE_LOG_SCORE] = logf(score / TYPICAL_PAIR);
+    features[FEATURE_LOG_EXPLAINED] = logf(aligned / (float)best->bases);
+    features[FEATURE_LOG_DENSITY] = logf(aligned / (float)best->searched);
+    features[FEATURE_DIVERGENCE] = divergence;
+    features[FEATURE_DIVERGENCE_SQUARED] = divergence * divergence;
+    features[FEATURE_GAPS] = (float)counts->gaps * per_base;
+    features[FEATURE_TRANSVERSIONS] = (float)counts->transversions * per_base;
+    features[FEATURE_CODING_CHANGES] = ((float)counts->mismatches - (float)counts->wobble_mismatches) * per_base;
+    features[FEATURE_PERIODICITY] = RATE_UNIT * sqrtf(fmaxf(0, (float)counts->periodicity) / (float)counts->squared_bases);
+    features[FEATURE_GC_SHIFT] = fabsf((float)counts->gc_gain) * per_base;
+    features[FEATURE_LOG_STRICT_SCORE] = logf((1 + (float)counts->strict_score) / TYPICAL_PAIR);
+    features[FEATURE_PURITY] = (float)counts->strict_score / score;
 }
 
 /* The first step whose taxon holds the label, or step_count. */
@@ -34,51 +44,33 @@ static size_t meeting_step(const Taxonomy *taxonomy, const Evidence *evidence, s
     return step;
 }
 
-static float scale_for(size_t bases) {
-    return (float)bases > LONGEST_PAIR ? LONGEST_PAIR / (float)bases : 1;
-}
-
-static void describe_alignment(const Match *best, float read_scale, float *features) {
-    float score = (float)best->score, per_base = 1 / (score + 2 * (float)best->mismatches + RATE_PADDING);
-    float divergence = (float)best->mismatches * per_base;
-    features[FEATURE_CONSTANT] = 1;
-    features[FEATURE_LOG_SCORE] = logf(score * scale_for((size_t)best->searched) / TYPICAL_PAIR);
-    features[FEATURE_LOG_STRICT_SCORE] = logf((1 + (float)best->strict_score * read_scale) / TYPICAL_PAIR);
-    features[FEATURE_PURITY] = (float)best->strict_score / score;
-    features[FEATURE_LOG_DENSITY] = logf(score / (float)best->searched);
-    features[FEATURE_DIVERGENCE] = divergence;
-    features[FEATURE_DIVERGENCE_SQUARED] = divergence * divergence;
-    features[FEATURE_TRANSVERSIONS] = (float)best->transversions * per_base;
-    features[FEATURE_CODING_CHANGES] = (float)(best->mismatches - best->wobble_mismatches) * per_base;
-    features[FEATURE_GC_SHIFT] = (float)llabs(best->gc_gain) * per_base;
-}
-
-/* For each step, the best score among the other labels inside its taxon, and among those outside. */
-static void rank_others(const Taxonomy *taxonomy, const Match *matches, size_t count, const Match *best,
-                        const Evidence *evidence, float *allies, float *rivals) {
-    float meeting[RANK_COUNT + 1] = {0};
-    for (const Match *match = matches; match < matches + count && !taxonomy->labels[best->label].host; match++) {
-        if (match == best)
-            continue;
-        /* Seeds that very many labels share point to a sample of them, so the best of it proves nothing. */
-        float score = (float)(best->distinctive ? match->score : best->score);
-        size_t step = meeting_step(taxonomy, evidence, match->label);
-        meeting[step] = score > meeting[step] ? score : meeting[step];
+/* For each step, the best score among the other species inside its taxon, and among the labels outside. Only the first
+ * few species count as allies, since the findings hold no more for certain. */
+static void rank_others(const Taxonomy *taxonomy, const Findings *findings, const Evidence *evidence, float *allies,
+                        float *rivals) {
+    const int own_species = taxon_up_to(taxonomy, evidence->steps[0].taxon, RANK_SPECIES);
+    for (size_t s = 0; s < evidence->step_count; s++)
+        rivals[s] = (float)findings->host.counts.score;
+    for (size_t i = 0, others = 0; i < findings->rival_count; i++) {
+        const Rival rival = findings->rivals[i];
+        const size_t meeting = meeting_step(taxonomy, evidence, rival.label);
+        const bool is_ally =
+            !taxon_within(taxonomy, taxonomy->labels[rival.label].taxon, own_species) && others++ < RUNNERS_UP;
+        for (size_t s = 0; s < (is_ally ? evidence->step_count : meeting); s++) {
+            float *best = s < meeting ? &rivals[s] : &allies[s];
+            *best = fmaxf(*best, (float)rival.score);
+        }
     }
-    float ally = 0, rival = 0;
-    for (size_t up = 0, down = evidence->step_count; down > 0; up++, down--) {
-        allies[up] = ally = meeting[up] > ally ? meeting[up] : ally;
-        rivals[down - 1] = rival = meeting[down] > rival ? meeting[down] : rival;
-    }
+    if (!findings->best.distinctive && taxonomy->taxa[evidence->steps[0].taxon].rank == RANK_STRAIN)
+        rivals[0] = (float)findings->best.counts.score;
 }
 
-void evidence_gather(const Taxonomy *taxonomy, const Match *matches, size_t count, size_t bases, Evidence *evidence) {
+void evidence_gather(const Taxonomy *taxonomy, const Findings *findings, int chance, Evidence *evidence) {
+    const bool host = findings->host.counts.score >= HOST_SHARE * findings->best.counts.score;
+    const Match *best = evidence->match = host ? &findings->host : &findings->best;
     evidence->step_count = 0;
-    const Match *best = count ? best_match(taxonomy, matches, count) : NULL;
-    if (!best || (best->score < CHANCE_SCORE && 2 * (size_t)best->score < bases))
+    if (!best->counts.score || (best->counts.score < chance && 2 * best->counts.score < best->bases))
         return;
-    evidence->label = best->label;
-    evidence->place = best->place;
     size_t order_step = 0;
     for (int taxon = taxonomy->labels[best->label].taxon; taxon != ROOT_TAXON; taxon = taxonomy->taxa[taxon].parent) {
         if (taxonomy->taxa[taxon].rank >= RANK_ORDER)
@@ -86,17 +78,17 @@ void evidence_gather(const Taxonomy *taxonomy, const Match *matches, size_t coun
         evidence->steps[evidence->step_count++].taxon = taxon;
     }
     float allies[RANK_COUNT] = {0}, rivals[RANK_COUNT] = {0}, features[FEATURE_COUNT] = {0};
-    rank_others(taxonomy, matches, count, best, evidence, allies, rivals);
-    float score = (float)best->score, scale = scale_for(bases);
-    describe_alignment(best, scale, features);
+    if (!host)
+        rank_others(taxonomy, findings, evidence, allies, rivals);
+    const float score = (float)best->counts.score;
+    describe_alignment(best, features);
     features[FEATURE_CONSERVATION] = rivals[order_step] / score;
     for (size_t s = 0; s < evidence->step_count; s++) {
         Step *step = &evidence->steps[s];
         Rank rank = taxonomy->taxa[step->taxon].rank;
         if (s == 0 || rivals[s] != rivals[s - 1]) {
-            float lead = (score - rivals[s]) * scale;
-            features[FEATURE_ROOT_LEAD] = sqrtf(lead / TYPICAL_PAIR);
-            features[FEATURE_LOG_LEAD] = logf(1 + lead);
+            features[FEATURE_ROOT_LEAD] = sqrtf((score - rivals[s]) / (float)best->bases);
+            features[FEATURE_LOG_LEAD] = logf(1 + score - rivals[s]);
         }
         features[FEATURE_ALLY] = allies[s] / score;
         features[FEATURE_HEIGHT] = rank < RANK_FAMILY ? (float)(RANK_FAMILY - rank) : 0;

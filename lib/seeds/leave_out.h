@@ -12,7 +12,9 @@ typedef struct {
     Question question;
     bool answer;
     Novelty novelty;
-    int source; /* the read's genus, or else its label's taxon */
+    int source;     /* the read's genus, or else its label's taxon */
+    float position; /* of its length among the knots */
+    float errors;   /* the rate of a long read's */
     float features[FEATURE_COUNT];
 } Observation;
 
@@ -22,7 +24,15 @@ typedef struct {
     size_t reads[NOVELTY_COUNT]; /* tried at each novelty, whether or not they matched anything */
 } Observations;
 
-/* The result is the same at any thread count. Free `items`. */
-Observations leave_out_observe(const SeedModel *model, Pool *pool);
+/* Observes about so many fragments. The parts are taken in turn, and the result is the same at any thread count. Free
+ * `items` in any case. */
+MUST_CHECK int leave_out_observe(const SeedModel *model, size_t fragments, Pool *pool, Observations *observations,
+                                 Error *error);
+
+/* Whether the taxon's genus holds more than the taxon's species. */
+static inline bool has_sister_species(const Taxonomy *taxonomy, int taxon) {
+    int species = taxon_up_to(taxonomy, taxon, RANK_SPECIES), genus = taxon_up_to(taxonomy, taxon, RANK_GENUS);
+    return taxonomy->taxa[genus].end - genus > taxonomy->taxa[species].end - species + 1;
+}
 
 #endif

@@ -5,86 +5,111 @@
 #include "lib/io/guard.h"
 #include "lib/io/sequences.h"
 #include "lib/seeds/mask.h"
-#include "lib/seeds/table.h"
 
-enum {
-    FILES_PER_WORKER = 8, /* read between two updates of the progress bar */
-    SHORTEST_GENOME = 64, /* fewer usable bases could never make a call */
-};
+enum { SHORTEST_GENOME = 64 }; /* fewer usable bases could never make a call */
 
 typedef struct {
-    const Genome *genome;
+    SeedPart *part;
+    const PartPlan *plan;
+    size_t next, end;
+    Taxonomy *taxonomy;
+    const Progress *progress;
+    AdapterSet *adapters;
+} GenomeLoad;
+
+typedef struct {
+    const GenomeSource *source;
     const AdapterSet *adapters;
     Random random;
-    BaseBlock *blocks;
-    size_t block_count, capacity;
-    uint64_t length, usable;
+    Genomes contigs;
+    uint64_t usable;
     int status;
     Error error;
 } PackedFile;
 
 static int pack_contig(void *context, const Sequence *contig, Error *error) {
-    (void)error;
     PackedFile *file = context;
-    size_t count = blocks_for(contig->length);
-    file->blocks = grow(file->blocks, &file->capacity, file->block_count + count + 1, sizeof *file->blocks);
-    BaseBlock *blocks = file->blocks + file->block_count;
+    if (genomes_bases(&file->contigs) + contig->length > PART_MAX_BASES / 2)
+        return error_set(error, "%s: has over 34 Gbp, the most for one genome; give it as several files",
+                         file->source->path);
+    const size_t count = blocks_for(contig->length);
+    BaseBlock *blocks = allocate(count + 1, sizeof *blocks);
     uint64_t *usable = allocate(count + 1, sizeof *usable);
     for (size_t b = 0; b < count; b++)
         usable[b] = bases_pack(contig->bases + b * BLOCK_BASES, contig->length - b * BLOCK_BASES, &blocks[b]);
-    blocks[count] = (BaseBlock){0};
     mask_low_complexity(blocks, contig->length, usable);
     mask_adapters(file->adapters, blocks, contig->length, usable);
     for (size_t b = 0; b < count; b++) {
-        blocks[b].strong ^= random_next(&file->random) & ~usable[b];
-        blocks[b].keto ^= random_next(&file->random) & ~usable[b];
-        file->usable += (uint64_t)__builtin_popcountll(usable[b]);
+        file->usable += usable[b] == UINT64_MAX ? BLOCK_BASES : (uint64_t)__builtin_popcountll(usable[b]);
+        if (usable[b] != UINT64_MAX) {
+            blocks[b].strong ^= random_next(&file->random) & ~usable[b];
+            blocks[b].keto ^= random_next(&file->random) & ~usable[b];
+        }
     }
+    genomes_append(&file->contigs, blocks, contig->length, 0);
     free(usable);
-    file->block_count += count;
-    file->length += contig->length;
+    free(blocks);
     return 0;
 }
 
-static void pack_file(void *files, size_t item, int worker) {
-    (void)worker;
-    PackedFile *file = (PackedFile *)files + item;
-    file->status = sequences_visit(file->genome->path, pack_contig, file, &file->error);
-    if (file->status == 0 && file->usable < SHORTEST_GENOME)
-        file->status = error_set(&file->error, "%s: is no genome: it has under %d bases that are neither N nor repeats",
-                                 input_display_name(file->genome->path), SHORTEST_GENOME);
+static int next_file(void *context, void *batch, Error *error) {
+    (void)error;
+    GenomeLoad *load = context;
+    if (load->next == load->end)
+        return PIPELINE_END;
+    const GenomeSource *source = &load->plan->sources[load->next++];
+    *(PackedFile *)batch = (PackedFile){source, load->adapters, .random = random_stream(0, source->number)};
+    return PIPELINE_BATCH;
 }
 
-static int append_genome(Genomes *genomes, const PackedFile *file, Taxonomy *taxonomy, Error *error) {
+static void pack_file(void *context, void *batch, int worker) {
+    (void)context;
+    (void)worker;
+    PackedFile *file = batch;
+    const char *path = file->source->path;
+    if (!path || (file->status = sequences_visit(path, pack_contig, file, &file->error)) < 0)
+        return;
+    if (file->usable < SHORTEST_GENOME)
+        file->status = error_set(&file->error, "%s: is no genome: it has under %d bases that are neither N nor repeats",
+                                 input_display_name(path), SHORTEST_GENOME);
+}
+
+static void release_file(void *batch) {
+    genomes_free(&((PackedFile *)batch)->contigs);
+}
+
+static int append_genome(void *context, void *batch, Error *error) {
+    const GenomeLoad *load = context;
+    PackedFile *file = batch;
+    const GenomeSource *source = file->source;
     if (file->status < 0)
         return error_set(error, "%s", file->error.message);
-    if (genomes_bases(genomes) + (GENOMES_MARGIN_BLOCKS + file->block_count) * BLOCK_BASES > GENOMES_MAX_BASES)
-        return error_set(error, "%s: takes the genomes past a model's limit of 68 Gbp", file->genome->path);
-    genomes_append(genomes, file->blocks, file->block_count * BLOCK_BASES, (uint32_t)file->genome->label);
-    taxonomy_count_genome(taxonomy, file->genome->label, file->length);
+    Genomes *genomes = &load->part->genomes;
+    const BaseBlock *blocks = source->blocks;
+    uint64_t bases = source->bases;
+    if (source->path) {
+        taxonomy_count_genome(load->taxonomy, (int)source->label, bases = genomes_bases(&file->contigs));
+        const BaseBlock filler = {random_next(&file->random), random_next(&file->random)};
+        genomes_append(&file->contigs, &filler, -bases % BLOCK_BASES, 0);
+        blocks = file->contigs.blocks + GENOMES_MARGIN_BLOCKS;
+    }
+    if (genomes_bases(genomes) + bases > PART_MAX_BASES - (uint64_t)2 * GENOMES_MARGIN_BLOCKS * BLOCK_BASES)
+        return error_set(error, "a part of the model would hold over 68 Gbp; lower --part-size");
+    load->part->numbers[genomes->count] = source->number;
+    genomes_append(genomes, blocks, blocks_for(bases) * BLOCK_BASES, source->label);
+    release_file(file);
+    const size_t done = (size_t)(source - load->plan->sources) + 1;
+    progress_update(load->progress, "genomes", done, (double)done / (double)load->plan->count);
     return 0;
 }
 
-int genomes_load(Genomes *genomes, const Reference *reference, Taxonomy *taxonomy, Pool *pool, const Progress *progress,
+int genomes_load(SeedPart *part, const PartPlan *plan, size_t index, Taxonomy *taxonomy, const RunOptions *run,
                  Error *error) {
-    const size_t round = FILES_PER_WORKER * (size_t)pool_size(pool);
-    PackedFile *files = allocate(round, sizeof *files);
-    AdapterSet *adapters = adapters_create();
-    int status = 0;
-    for (size_t done = 0; done < reference->count && status == 0; done += round) {
-        const size_t count = min_size(reference->count - done, round);
-        for (size_t i = 0; i < count; i++)
-            files[i] =
-                (PackedFile){&reference->genomes[done + i], adapters, .random = random_stream(0, genomes->count + i)};
-        parallel_for(pool, count, pack_file, files);
-        for (size_t i = 0; i < count; i++) {
-            if (status == 0)
-                status = append_genome(genomes, &files[i], taxonomy, error);
-            free(files[i].blocks);
-        }
-        progress_update(progress, "genomes", done + count, (double)(done + count) / (double)reference->count);
-    }
-    free(adapters);
-    free(files);
+    GenomeLoad load = {part,           plan,             plan->part_starts[index], plan->part_starts[index + 1], taxonomy,
+                       &run->progress, adapters_create()};
+    part->numbers = allocate(load.end - load.next, sizeof *part->numbers);
+    Pipeline pipeline = {&load, sizeof(PackedFile), next_file, pack_file, append_genome, release_file};
+    int status = pipeline_run(run->pool, &pipeline, error);
+    free(load.adapters);
     return status;
 }

@@ -50,16 +50,16 @@ KERNEL(mask_low_complexity, (const BaseBlock *blocks, size_t length, uint64_t *u
     }
 }
 
-static const char *const ADAPTERS[] = {
+const char *const ADAPTERS[] = {
     "AGATCGGAAGAGCACACGTCTGAACTCCAGTCAC",                         /* Illumina TruSeq, read 1 */
-    "AGATCGGAAGAGCGTCGTGTAGGGAAAGAGTGTAGATCTCGGTGGTCGCCGTATCATT", /* TruSeq, read 2, and P5 */
-    "AGATCGGAAGAGCGGTTCAGCAGGAATGCCGAGACCG",                      /* Illumina's older paired-end kit */
-    "ATCTCGTATGCCGTCTTCTGCTTG",                                   /* P7 */
     "CTGTCTCTTATACACATCTCCGAGCCCACGAGAC",                         /* Nextera, read 1 */
-    "CTGTCTCTTATACACATCTGACGCTGCCGACGA",                          /* Nextera, read 2 */
     "TGGAATTCTCGGGTGCCAAGGAACTCCAGTCAC",                          /* Illumina small RNA */
     "AAGTCGGAGGCCAAGCGGTCTTAGGAAGACAA",                           /* MGI, read 1 */
     "AAGTCGGATCGTAGCCATGTCGTTCTGTGAGCCAAGGAGTTG",                 /* MGI, read 2 */
+    "AGATCGGAAGAGCGTCGTGTAGGGAAAGAGTGTAGATCTCGGTGGTCGCCGTATCATT", /* TruSeq, read 2, and P5 */
+    "AGATCGGAAGAGCGGTTCAGCAGGAATGCCGAGACCG",                      /* Illumina's older paired-end kit */
+    "CTGTCTCTTATACACATCTGACGCTGCCGACGA",                          /* Nextera, read 2 */
+    "ATCTCGTATGCCGTCTTCTGCTTG",                                   /* P7 */
     "AATGTACTTCGTTCAGTTACGTATTGCT",                               /* Oxford Nanopore ligation */
 };
 

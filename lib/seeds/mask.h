@@ -8,9 +8,14 @@
 /* Short tandem repeats, and long stretches made of only two bases. */
 void mask_low_complexity(const BaseBlock *blocks, size_t length, uint64_t *usable);
 
+/* The common sequencing adapters, which assemblies often retain. A read that outlasts its insert runs into one of the
+ * first READ_THROUGH_ADAPTERS. */
+extern const char *const ADAPTERS[];
+enum { READ_THROUGH_ADAPTERS = 8 };
+
 typedef struct AdapterSet AdapterSet;
 
-/* The common sequencing adapters, which assemblies often retain. Release with free(). */
+/* Release with free(). */
 AdapterSet *adapters_create(void);
 void mask_adapters(const AdapterSet *adapters, const BaseBlock *blocks, size_t length, uint64_t *usable);
 

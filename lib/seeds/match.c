@@ -2,285 +2,197 @@
 
 #include <stdlib.h>
 
-#include "lib/math/cpu.h"
-#include "lib/seeds/align.h"
-#include "lib/seeds/mask.h"
+#include "lib/base/sort.h"
+#include "lib/seeds/candidates.h"
+#include "lib/seeds/rescue.h"
 
-enum {
-    WINDOWS_AT_ONCE = 2, /* enough look-ups to keep the memory system busy */
-    MAX_CANDIDATES = 512,
-    RECENT_BITS = 10,
-    LONG_SCORE = 72,
+struct Matcher {
+    Lookups lookups;
+    Candidates candidates;
+    Buffer order;   /* of keys */
+    Buffer matches; /* of the molecule at hand */
+    Candidate carried[2 * MOLECULE_MAX_WINDOWS];
+    /* The call at hand: */
+    const SeedPart *part;
+    const Molecules *molecules;
+    MatchVisitor *visit;
+    void *context;
 };
 
-typedef struct {
-    uint32_t line;
-    uint16_t tag;
-    uint8_t start;
-    bool reversed;
-} Probe;
-
-typedef struct {
-    Diagonal diagonal;
-    uint64_t position;
-    bool distinctive;
-    uint32_t label;
-    Segment segment;
-} Candidate;
-
-typedef struct {
-    Window window;
-    Probe probes[WINDOW_BASES];
-    size_t probe_count;
-    uint16_t spilled[WINDOW_BASES]; /* the probes that must look past their line */
-    size_t spilled_count;
-    Candidate candidates[MAX_CANDIDATES];
-    size_t candidate_count;
-} WindowSearch;
-
-typedef struct {
-    _Alignas(CACHE_LINE_BYTES) SeedTable table;
-    Genomes genomes;
-    WindowSearch searches[WINDOWS_AT_ONCE];
-    uint16_t recent[1 << RECENT_BITS]; /* by a diagonal's hash, the candidate that may have it; never cleared */
-    Match *matches;
-    uint32_t *match_of_label; /* valid only if that match has the label; never cleared */
-    size_t match_count;
-} Matcher;
-
-struct Matchers {
-    size_t count;
-    Matcher of[];
-};
-
-Matchers *matchers_create(const SeedTable *table, const Genomes *genomes, size_t label_count, const Pool *pool) {
-    Matchers *matchers = allocate_large(1, sizeof(Matchers) + (size_t)pool_size(pool) * sizeof(Matcher));
-    matchers->count = (size_t)pool_size(pool);
-    for (Matcher *matcher = matchers->of; matcher < matchers->of + matchers->count; matcher++) {
-        matcher->table = *table;
-        matcher->genomes = *genomes;
-        matcher->matches = allocate(label_count, sizeof *matcher->matches);
-        matcher->match_of_label = allocate(label_count, sizeof *matcher->match_of_label);
-    }
+Matcher **matchers_create(const Pool *pool) {
+    Matcher **matchers = allocate((size_t)pool_size(pool) + 1, sizeof(Matcher *));
+    for (int worker = 0; worker < pool_size(pool); worker++)
+        matchers[worker] = allocate(1, sizeof(Matcher));
     return matchers;
 }
 
-void matchers_free(Matchers *matchers) {
-    for (size_t i = 0; i < matchers->count; i++) {
-        free(matchers->of[i].matches);
-        free(matchers->of[i].match_of_label);
+void matchers_free(Matcher **matchers) {
+    for (Matcher **matcher = matchers; matchers && *matcher; matcher++) {
+        lookups_free(&(*matcher)->lookups);
+        free((*matcher)->candidates.items);
+        buffer_free(&(*matcher)->order);
+        buffer_free(&(*matcher)->matches);
+        free(*matcher);
     }
     free(matchers);
 }
 
-/* Lists a window's seeds, and starts to fetch their lines. An unknown letter reads as some base: at worst that leads to
- * an alignment, where it counts for nothing. */
-ALWAYS_INLINE void list_probes(const SeedTable table, WindowSearch *search) {
-    const Window *window = &search->window;
-    const SeedPattern pattern = table.pattern;
-    size_t count = 0;
-    for (unsigned first = 0; first + seed_span(pattern) <= window->length; first += BLOCK_BASES) {
-        const BaseBlock pair[2] = {window->blocks[first / BLOCK_BASES], window->blocks[first / BLOCK_BASES + 1]};
-        uint64_t starts = seed_starts(pattern, pair) & low_bits(window->length + 1 - seed_span(pattern) - first);
-        for (; starts; starts &= starts - 1) {
-            unsigned offset = (unsigned)__builtin_ctzll(starts);
-            Seed seed = seed_at(pattern, pair, offset);
-            if (!seed_is_kept(pattern, seed))
-                continue;
-            size_t line = seed_line(seed, table.line_count);
-            __builtin_prefetch(&table.lines[line]);
-            search->probes[count++] =
-                (Probe){(uint32_t)line, (uint16_t)seed_tag(seed), (uint8_t)(first + offset), seed.reversed};
-        }
-    }
-    search->probe_count = count;
+/* One label's alignments to a molecule. */
+typedef struct {
+    const Genomes *genomes;
+    const Window *windows;
+    size_t window_count;
+    const Candidate **best; /* for each window, or NULL */
+    Candidate *spare;
+} LabelSearch;
+
+static size_t genome_of(const Genomes *genomes, const Candidate *candidate) {
+    return genomes_index_at(genomes, (uint64_t)candidate->block * BLOCK_BASES);
 }
 
-ALWAYS_INLINE void add_candidate(Matcher *matcher, WindowSearch *search, Probe probe, SeedEntry entry,
-                                 bool distinctive) {
-    uint64_t position = entry_position(entry);
-    Diagonal diagonal = {position - probe.start, false};
-    if (entry_reversed(entry) != probe.reversed)
-        diagonal = (Diagonal){position + seed_span(matcher->table.pattern) - 1 + probe.start, true};
-    uint16_t *recent = &matcher->recent[diagonal.origin % COUNT_OF(matcher->recent)];
-    Candidate *known = &search->candidates[*recent];
-    if (*recent < search->candidate_count && known->diagonal.origin == diagonal.origin &&
-        known->diagonal.reversed == diagonal.reversed) {
-        known->distinctive |= distinctive;
+static int score_of(const Candidate *candidate) {
+    return candidate ? candidate->segment.counts.score : 0;
+}
+
+/* Makes the window's best of an alignment on a diagonal that `source` suggests, if that is better. */
+static void try_diagonal(LabelSearch *search, const Candidate *source, size_t w, Diagonal diagonal) {
+    const uint64_t *ends = search->genomes->starts + genome_of(search->genomes, source);
+    const uint64_t middle = diagonal_moved(diagonal, search->windows[w].length / 2).origin;
+    Candidate *tried = search->spare;
+    tried->diagonal = diagonal;
+    tried->window = (uint32_t)w;
+    tried->block = source->block;
+    tried->distinctive = false;
+    if (middle >= ends[0] && middle < ends[1] && candidate_align(tried, search->genomes, &search->windows[w]) &&
+        score_of(tried) > score_of(search->best[w]))
+        search->best[w] = search->spare++;
+}
+
+/* Carries an alignment into the next window or the one before, where seeds may be lacking. Otherwise a label would lead
+ * another by the mere luck of its seeds. */
+static void carry_over(LabelSearch *search, size_t from, size_t to) {
+    const Candidate *source = search->best[from], *held = search->best[to];
+    const Window *window = &search->windows[to];
+    if (!source || !search->windows[max_size(from, to)].follows ||
+        (held && held->segment.end - held->segment.start + SEGMENT_MIN_SCORE > window->length))
         return;
-    }
-    const Genomes *genomes = &matcher->genomes;
-    bool inside = position >= genomes->starts[0] && position < genomes->starts[genomes->count]; /* unless damaged */
-    if (!inside || search->candidate_count == MAX_CANDIDATES)
+    const long step = to > from ? (long)search->windows[from].length + source->segment.end_shift
+                                : source->segment.start_shift - (long)window->length;
+    try_diagonal(search, source, to, diagonal_moved(source->diagonal, step));
+}
+
+/* The same for a mate, which lies on the other strand, up to RESCUE_DIAGONALS beyond the inserts that are joined. */
+static void rescue_mate(LabelSearch *search, size_t from, size_t to) {
+    const Candidate *source = search->best[from];
+    if (!source || search->best[to])
         return;
-    __builtin_prefetch(&genomes->blocks[diagonal.origin / BLOCK_BASES]);
-    __builtin_prefetch(&genomes->blocks[diagonal.origin / BLOCK_BASES] + (diagonal.reversed ? -3 : 3));
-    *recent = (uint16_t)search->candidate_count;
-    Candidate *added = &search->candidates[search->candidate_count++];
-    added->diagonal = diagonal;
-    added->position = position;
-    added->distinctive = distinctive;
+    const long longest = (long)search->windows[from].length + search->windows[to].length + RESCUE_DIAGONALS - BLOCK_BASES / 2;
+    Diagonal diagonal = {diagonal_moved(source->diagonal, longest).origin, !source->diagonal.reversed};
+    const uint64_t *ends = search->genomes->starts + genome_of(search->genomes, source);
+    if (diagonal.origin >= ends[0] && diagonal.origin < ends[1] &&
+        rescue_window(&search->windows[to], search->genomes->blocks, &diagonal))
+        try_diagonal(search, source, to, diagonal);
 }
 
-/* Whether entries with the tag may lie in the line's spill. */
-ALWAYS_INLINE bool may_have_spilled(const SeedLine *line, unsigned tag) {
-    return (line->more != 0) & (tag >= (unsigned)line->heads[LINE_ENTRIES - 1] >> TAG_SHIFT);
+static void add_counts(AlignmentCounts *sum, const AlignmentCounts *counts) {
+    sum->score += counts->score;
+    sum->strict_score += counts->strict_score;
+    sum->bases += counts->bases;
+    sum->squared_bases += counts->squared_bases;
+    sum->mismatches += counts->mismatches;
+    sum->transversions += counts->transversions;
+    sum->gaps += counts->gaps;
+    sum->wobble_mismatches += counts->wobble_mismatches;
+    sum->periodicity += counts->periodicity;
+    sum->gc_gain += counts->gc_gain;
 }
 
-ALWAYS_INLINE void probe_with_spill(Matcher *matcher, WindowSearch *search, Probe probe) {
-    const SeedTable *table = &matcher->table;
-    const SeedLine *line = &table->lines[probe.line];
-    SeedEntry found[SEED_MAX_LABELS];
-    size_t count = 0;
-    for (unsigned slots = line_slots_with(line, probe.tag); slots; slots &= slots - 1)
-        found[count++] = line_entry(line, first_slot(slots));
-    for (size_t i = line->more; i < table->spill_count && count < SEED_MAX_LABELS; i++) {
-        unsigned tag = entry_tag(table->spill[i]);
-        if (tag == 0 || tag > probe.tag)
-            break;
-        if (tag == probe.tag)
-            found[count++] = table->spill[i];
-    }
-    for (size_t i = 0; i < count; i++)
-        add_candidate(matcher, search, probe, found[i], count < SEED_MAX_LABELS);
-}
-
-/* The probes are first sorted, without branches, into those that hit and those that need a second fetch. */
-ALWAYS_INLINE void list_candidates(Matcher *matcher, WindowSearch *search) {
-    const SeedTable table = matcher->table;
-    const Probe *probes = search->probes;
-    uint16_t hits[WINDOW_BASES], *spilled = search->spilled;
-    size_t hit_count = 0, spilled_count = 0;
-    for (size_t i = 0, count = search->probe_count; i < count; i++) {
-        const SeedLine *line = &table.lines[probes[i].line];
-        bool spills = may_have_spilled(line, probes[i].tag);
-        hits[hit_count] = spilled[spilled_count] = (uint16_t)i;
-        hit_count += (line_slots_with(line, probes[i].tag) != 0) & !spills;
-        spilled_count += spills;
-    }
-    for (size_t i = 0; i < spilled_count; i++)
-        __builtin_prefetch(&table.spill[min_size(table.lines[probes[spilled[i]].line].more, table.spill_count)]);
-    search->candidate_count = 0;
-    for (size_t i = 0; i < hit_count; i++) {
-        const SeedLine *line = &table.lines[probes[hits[i]].line];
-        for (unsigned slots = line_slots_with(line, probes[hits[i]].tag); slots; slots &= slots - 1)
-            add_candidate(matcher, search, probes[hits[i]], line_entry(line, first_slot(slots)), true);
-    }
-    search->spilled_count = spilled_count;
-}
-
-VECTORISED(find_candidates, (Matcher * matcher, size_t windows), (matcher, windows)) {
-    for (size_t w = 0; w < windows; w++)
-        list_probes(matcher->table, &matcher->searches[w]);
-    for (size_t w = 0; w < windows; w++)
-        list_candidates(matcher, &matcher->searches[w]);
-    for (WindowSearch *search = matcher->searches; search < matcher->searches + windows; search++)
-        for (size_t i = 0; i < search->spilled_count; i++)
-            probe_with_spill(matcher, search, search->probes[search->spilled[i]]);
-}
-
-/* Aligns the candidates, and lists the good ones by label, each label's best first. Returns how many. */
-static size_t align_candidates(const Genomes *genomes, WindowSearch *search, const Candidate **order) {
-    size_t count = 0;
-    for (Candidate *next = search->candidates; next < search->candidates + search->candidate_count; next++) {
-        window_align(&search->window, genomes->blocks, next->diagonal, 0, search->window.length, &next->segment);
-        if (next->segment.score < SEGMENT_MIN_SCORE)
-            continue;
-        next->label = genomes_label_at(genomes, next->position);
-        size_t at = count++;
-        for (; at && (order[at - 1]->label != next->label ? order[at - 1]->label > next->label
-                                                          : order[at - 1]->segment.score < next->segment.score);
-             at--)
-            order[at] = order[at - 1];
-        order[at] = next;
-    }
-    return count;
-}
-
-static Match *match_for(Matcher *matcher, const Candidate *candidate) {
-    uint32_t *index = &matcher->match_of_label[candidate->label];
-    if (*index >= matcher->match_count || matcher->matches[*index].label != candidate->label) {
-        *index = (uint32_t)matcher->match_count++;
-        matcher->matches[*index] = (Match){.label = candidate->label, .place = candidate->position};
-    }
-    return &matcher->matches[*index];
-}
-
-static void add_segment(Match *match, const Segment *segment) {
-    match->score += segment->score;
-    match->strict_score += segment->strict_score;
-    match->mismatches += segment->mismatches;
-    match->wobble_mismatches += segment->wobble_mismatches;
-    match->transversions += segment->transversions;
-    match->gc_gain += segment->gc_gain;
-}
-
-/* A label's further diagonals, as past an indel, count only for the bases outside `covered`, which grows by them. */
-static void add_further(const Genomes *genomes, const Window *window, const Candidate *candidate, Segment *covered,
-                        Match *match) {
+/* A further diagonal, as past a long indel, counts only for the bases outside `covered`, which grows by them. */
+static void add_further(const LabelSearch *search, const Candidate *candidate, unsigned covered[2], Match *match) {
+    const Window *window = &search->windows[candidate->window];
     Segment part = {0};
-    if (candidate->segment.start + SEGMENT_MIN_SCORE <= covered->start)
-        window_align(window, genomes->blocks, candidate->diagonal, 0, covered->start, &part);
-    else if (candidate->segment.end >= covered->end + SEGMENT_MIN_SCORE)
-        window_align(window, genomes->blocks, candidate->diagonal, covered->end, window->length, &part);
-    if (part.score < SEGMENT_MIN_SCORE)
+    if (candidate->segment.start + SEGMENT_MIN_SCORE <= covered[0])
+        window_align(window, search->genomes->blocks, candidate->diagonal, 0, covered[0], &part);
+    else if (candidate->segment.end >= covered[1] + SEGMENT_MIN_SCORE)
+        window_align(window, search->genomes->blocks, candidate->diagonal, covered[1], window->length, &part);
+    if (part.counts.score < SEGMENT_MIN_SCORE)
         return;
-    add_segment(match, &part);
-    covered->start = (unsigned)min_size(covered->start, part.start);
-    covered->end = (unsigned)max_size(covered->end, part.end);
+    add_counts(&match->counts, &part.counts);
+    covered[0] = (unsigned)min_size(covered[0], part.start);
+    covered[1] = (unsigned)max_size(covered[1], part.end);
 }
 
-/* The genomes hold no long repeats, but a repeat in a read can match the short ones that are left, many times over.
- * Only a window without one long alignment is worth the check. Returns whether it masked anything. */
-static bool mask_repeats(Window *window, const Candidate **order, size_t count) {
-    bool has_long_alignment = false;
-    for (size_t i = 0; i < count; i++)
-        has_long_alignment |= order[i]->segment.score >= LONG_SCORE;
-    if (count == 0 || has_long_alignment)
-        return false;
-    Window before = *window;
-    mask_low_complexity(window->blocks, window->length, window->known);
-    return memcmp(before.known, window->known, sizeof before.known) != 0;
+static void set_place(const SeedPart *part, const Window *windows, const Candidate *best, Match *match) {
+    const size_t genome = genome_of(&part->genomes, best);
+    const Segment *segment = &best->segment;
+    const long first = (long)segment->start + segment->start_shift;
+    const long last = (long)min_size(segment->end, windows[best->window].length) - 1 + segment->end_shift;
+    const uint64_t leftmost = diagonal_moved(best->diagonal, best->diagonal.reversed ? last : first).origin;
+    match->genome = part->numbers[genome];
+    match->position = leftmost - min_size(leftmost, part->genomes.starts[genome]);
 }
 
-static void vote(Matcher *matcher, WindowSearch *search) {
-    const Candidate *order[MAX_CANDIDATES];
-    size_t count = align_candidates(&matcher->genomes, search, order);
-    if (mask_repeats(&search->window, order, count))
-        count = align_candidates(&matcher->genomes, search, order);
-    for (size_t i = 0; i < count;) {
-        Match *match = match_for(matcher, order[i]);
-        Segment covered = order[i]->segment;
-        add_segment(match, &covered);
-        match->searched += search->window.length;
-        match->distinctive |= order[i]->distinctive;
-        for (i++; i < count && order[i]->label == match->label; i++)
-            add_further(&matcher->genomes, &search->window, order[i], &covered, match);
+/* keys name the label's candidates, by window. */
+static void sum_label(Matcher *matcher, const Molecule *molecule, const uint64_t *keys, size_t count, Match *match) {
+    const Candidate *best[MOLECULE_MAX_WINDOWS], *items = matcher->candidates.items, *top = &items[(uint32_t)*keys];
+    LabelSearch search = {&matcher->part->genomes, molecule_windows(matcher->molecules, molecule),
+                          molecule->window_count, best, matcher->carried};
+    for (size_t w = 0; w < search.window_count; w++)
+        best[w] = NULL;
+    for (size_t i = 0; i < count; i++) {
+        const Candidate *candidate = &items[(uint32_t)keys[i]];
+        if (score_of(candidate) > score_of(best[candidate->window]))
+            best[candidate->window] = candidate;
     }
-}
-
-static void search_windows(Matcher *matcher, size_t windows) {
-    find_candidates(matcher, windows);
-    for (size_t w = 0; w < windows; w++)
-        vote(matcher, &matcher->searches[w]);
-}
-
-size_t match_read(Matchers *matchers, int worker, const ReadPair *pair, Match **matches) {
-    Matcher *matcher = &matchers->of[worker];
-    size_t waiting = 0;
-    matcher->match_count = 0;
-    for (const Sequence *mate = pair->mates; mate < pair->mates + pair->mate_count; mate++) {
-        size_t windows = (mate->length + WINDOW_BASES - 1) / WINDOW_BASES;
-        for (size_t start = 0, length = 0; windows; windows--, start += length) {
-            length = windows == 1 ? mate->length - start : (mate->length - start) / windows;
-            window_pack(mate->bases + start, length, &matcher->searches[waiting++].window);
-            if (waiting == WINDOWS_AT_ONCE) {
-                search_windows(matcher, waiting);
-                waiting = 0;
-            }
-        }
+    for (size_t w = 1; w < search.window_count; w++)
+        carry_over(&search, w - 1, w);
+    for (size_t w = search.window_count - 1; w > 0; w--)
+        carry_over(&search, w, w - 1);
+    for (size_t w = 0; w < 2 && molecule->is_pair; w++)
+        rescue_mate(&search, w, !w);
+    for (size_t w = 0, i = 0; w < search.window_count; w++) {
+        if (!best[w])
+            continue;
+        add_counts(&match->counts, &best[w]->segment.counts);
+        match->searched += search.windows[w].length;
+        match->distinctive |= best[w]->distinctive;
+        top = score_of(best[w]) > score_of(top) ? best[w] : top;
+        for (unsigned covered[2] = {best[w]->segment.start, best[w]->segment.end};
+             i < count && items[(uint32_t)keys[i]].window == w; i++)
+            add_further(&search, &items[(uint32_t)keys[i]], covered, match);
     }
-    search_windows(matcher, waiting);
-    *matches = matcher->matches;
-    return matcher->match_count;
+    set_place(matcher->part, search.windows, top, match);
+}
+
+static void match_hits(void *context, size_t index, const Hit *hits, size_t hit_count) {
+    Matcher *matcher = context;
+    const Genomes *genomes = &matcher->part->genomes;
+    const Molecule *molecule = molecule_at(matcher->molecules, index);
+    Candidates *candidates = &matcher->candidates;
+    candidates_find(candidates, genomes, molecule_windows(matcher->molecules, molecule),
+                    molecule_seeds(matcher->molecules, molecule), hits, hit_count);
+    uint64_t *keys = (uint64_t *)buffer_reserve(&matcher->order, candidates->count * sizeof *keys);
+    size_t count = 0, match_count = 0;
+    for (size_t i = 0; i < candidates->count; i++)
+        if (candidate_is_good(&candidates->items[i]))
+            keys[count++] = (uint64_t)genomes->labels[genome_of(genomes, &candidates->items[i])] << 32 | i;
+    sort_keys(keys, count);
+    Match *matches = (Match *)buffer_reserve(&matcher->matches, count * sizeof *matches);
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && keys[end] >> 32 == keys[first] >> 32)
+            end++;
+        matches[match_count] = (Match){.label = (uint32_t)(keys[first] >> 32), .bases = (uint16_t)molecule->bases};
+        sum_label(matcher, molecule, keys + first, end - first, &matches[match_count++]);
+    }
+    if (match_count)
+        matcher->visit(matcher->context, index, matches, match_count);
+}
+
+void match_molecules(Matcher *matcher, const SeedPart *part, const Molecules *molecules, MatchVisitor *visit,
+                     void *context) {
+    matcher->part = part;
+    matcher->molecules = molecules;
+    matcher->visit = visit;
+    matcher->context = context;
+    look_up_seeds(&matcher->lookups, &part->table, part->genomes.blocks, molecules, match_hits, matcher);
 }

@@ -1,31 +1,32 @@
-/* Finds the labels that a read resembles: its seeds are looked up, and each place that they point to is aligned. */
+/* Finds the labels of a part that a read resembles: each place that its seeds point to is aligned. What a label gets
+ * does not depend on the other labels, and so not on how a model is parted. */
 #ifndef DIADEM_SEEDS_MATCH_H
 #define DIADEM_SEEDS_MATCH_H
 
-#include "lib/io/pairs.h"
-#include "lib/seeds/table.h"
+#include "lib/seeds/align.h"
+#include "lib/seeds/part.h"
 
-/* One label's vote: the sums of its best alignments over both mates, or over the windows of a long read. */
+/* One label's best alignments, summed over a molecule's windows. Part of the evidence stream's format. */
 typedef struct {
     uint32_t label;
-    bool distinctive; /* some seed behind it is not one that very many labels share */
-    uint64_t place;   /* in the genomes, of its first alignment */
-    int64_t searched; /* the bases of the windows in which it was found */
-    int64_t score, strict_score, mismatches, wobble_mismatches, transversions, gc_gain; /* see Segment */
+    uint32_t genome;   /* the number of the one that holds the best segment */
+    uint64_t position; /* of that segment in it, from 0 */
+    AlignmentCounts counts;
+    uint16_t bases;       /* the molecule's */
+    uint16_t searched;    /* the bases of the windows in which the label was found */
+    uint32_t distinctive; /* 1 if every strain that may match as well was tried */
 } Match;
 
-/* Scratch memory for each worker of a pool. It borrows the table and the genomes. */
-typedef struct Matchers Matchers;
+/* Scratch memory for one thread. */
+typedef struct Matcher Matcher;
 
-Matchers *matchers_create(const SeedTable *table, const Genomes *genomes, size_t label_count, const Pool *pool);
-void matchers_free(Matchers *matchers);
+/* One for each worker of the pool, and then NULL. */
+Matcher **matchers_create(const Pool *pool);
+void matchers_free(Matcher **matchers);
 
-/* Returns how many labels the pair matches. The caller may change *matches, which lasts until the worker's next call.
- */
-size_t match_read(Matchers *matchers, int worker, const ReadPair *pair, Match **matches);
-
-static inline size_t pair_bases(const ReadPair *pair) {
-    return pair->mates[0].length + (pair->mate_count == 2 ? pair->mates[1].length : 0);
-}
+/* Visits each molecule that matches any label, in order. The visitor may change the matches. */
+typedef void MatchVisitor(void *context, size_t molecule, Match *matches, size_t count);
+void match_molecules(Matcher *matcher, const SeedPart *part, const Molecules *molecules, MatchVisitor *visit,
+                     void *context);
 
 #endif

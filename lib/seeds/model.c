@@ -1,71 +1,110 @@
 #include "lib/seeds/model.h"
 
 #include <limits.h>
-#include <sys/mman.h>
-#include <unistd.h>
+#include <stdio.h>
+#include <stdlib.h>
 
+#include "lib/io/mapping.h"
 #include "lib/seeds/seeds.h"
 
 enum {
     LINE_WORDS = sizeof(SeedLine) / sizeof(uint32_t),
-    ENTRY_WORDS = sizeof(SeedEntry) / sizeof(uint16_t),
     BLOCK_WORDS = sizeof(BaseBlock) / sizeof(uint64_t),
+    MAX_PARTS = 40000, /* as many as a header can list */
+    TENSORS_PER_PART = 8,
+    OTHER_TENSORS = 8,
 };
 
-/* The format has room for two sets of weights, and for one feature more. Only the first set is read. */
-typedef float StoredCalibration[2][QUESTION_COUNT][FEATURE_COUNT + 1];
-#define CALIBRATION_SHAPE SHAPE(2, QUESTION_COUNT, FEATURE_COUNT + 1)
+#define CALIBRATION_SHAPE SHAPE(QUESTION_COUNT, LENGTH_KNOTS, FEATURE_COUNT)
 
-int seed_model_save(const SeedModel *model, Output *output, Error *error) {
-    StoredCalibration stored = {0};
-    for (int set = 0; set < 2; set++)
-        for (int question = 0; question < QUESTION_COUNT; question++)
-            memcpy(stored[set][question], model->calibration.weights[question], sizeof(float[FEATURE_COUNT]));
-    ModelWriter *writer = model_writer_create("reads");
-    const Genomes *genomes = &model->genomes;
-    const SeedTable *table = &model->table;
-    taxonomy_save(model->taxonomy, writer);
-    model_writer_set(writer, "seeds.codons", "%u", table->pattern.codons);
-    model_writer_set(writer, "seeds.keep", "%u", table->pattern.keep);
-    model_writer_set(writer, "seeds.entries", "%zu", table->entry_count);
-    model_writer_set(writer, "seeds.max_bytes", "%zu", model->max_bytes);
-    model_writer_add(writer, "seeds.lines", TENSOR_U32, SHAPE(table->line_count, LINE_WORDS), table->lines);
-    model_writer_add(writer, "seeds.spill", TENSOR_U16, SHAPE(table->spill_count, ENTRY_WORDS), table->spill);
-    model_writer_add(writer, "seeds.bases", TENSOR_U64, SHAPE(genomes_block_count(genomes), BLOCK_WORDS),
+typedef struct {
+    char text[64];
+} TensorName;
+
+static TensorName part_name(size_t index, const char *what) {
+    TensorName name;
+    snprintf(name.text, sizeof name.text, "seeds.%zu.%s", index + 1, what);
+    return name;
+}
+
+static TensorName stored_name(const SeedModel *model, size_t index, const char *what) {
+    TensorName name = part_name(index, what);
+    if (model->genomes_only)
+        snprintf(name.text, sizeof name.text, "seeds.%s", what);
+    return name;
+}
+
+int seed_model_begin(ModelWriter *writer, Output *output, SeedSettings settings, size_t part_count, Error *error) {
+    if (part_count > MAX_PARTS)
+        return error_set(error, "a model holds at most %d parts, not %zu; raise --part-size", MAX_PARTS, part_count);
+    model_writer_set(writer, "diadem_format", "3");
+    model_writer_set(writer, "seeds.parts", "%zu", part_count);
+    model_writer_set(writer, "seeds.reach", "%u", settings.reach);
+    model_writer_set(writer, "seeds.part_bases", "%zu", settings.part_bases);
+    model_writer_set(writer, "seeds.max_bytes", "%zu", settings.max_bytes);
+    return model_writer_start(writer, output, OTHER_TENSORS + TENSORS_PER_PART * part_count, error);
+}
+
+int seed_part_save(ModelWriter *writer, size_t index, const SeedPart *part, Error *error) {
+    const Genomes *genomes = &part->genomes;
+    const SeedTable *table = &part->table;
+    const size_t count = genomes->count;
+    model_writer_set(writer, part_name(index, "keep").text, "%u", table->keep);
+    model_writer_set(writer, part_name(index, "entries").text, "%zu", table->entry_count);
+    model_writer_add(writer, part_name(index, "lines").text, TENSOR_U32, SHAPE(table->line_count, LINE_WORDS),
+                     table->lines);
+    model_writer_add(writer, part_name(index, "spill").text, TENSOR_U32, SHAPE(table->spill_count), table->spill);
+    model_writer_add(writer, part_name(index, "bases").text, TENSOR_U64, SHAPE(table->block_count, BLOCK_WORDS),
                      genomes->blocks);
-    model_writer_add(writer, "seeds.genome_starts", TENSOR_U64, SHAPE(genomes->count + 1), genomes->starts);
-    model_writer_add(writer, "seeds.genome_labels", TENSOR_U32, SHAPE(genomes->count), genomes->labels);
-    model_writer_add(writer, "seeds.calibration", TENSOR_F32, CALIBRATION_SHAPE, stored);
-    int status = model_writer_commit(writer, output, error);
-    model_writer_free(writer);
-    return status;
+    model_writer_add(writer, part_name(index, "genome_starts").text, TENSOR_U64, SHAPE(count + 1), genomes->starts);
+    model_writer_add(writer, part_name(index, "genome_labels").text, TENSOR_U32, SHAPE(count), genomes->labels);
+    model_writer_add(writer, part_name(index, "genome_numbers").text, TENSOR_U32, SHAPE(count), part->numbers);
+    return model_writer_flush(writer, error);
 }
 
-/* A large tensor that is read at random. Huge pages spare most address translations; they are only asked for, and
- * before the checksum brings the pages in. */
-static void *random_access_tensor(const ModelFile *file, const char *name, TensorType type, Shape *shape,
-                                  Error *error) {
-    const char *data = model_tensor_unverified(file, name, type, shape, error);
-    if (!data)
-        return NULL;
-    size_t into_page = (uintptr_t)data % (size_t)getpagesize();
-    madvise((void *)(data - into_page), into_page + shape->size[0] * shape->size[1] * tensor_type_bytes(type),
-            MADV_HUGEPAGE);
-    return (void *)model_tensor(file, name, type, shape, error);
+void seed_model_end(ModelWriter *writer, const SeedModel *model) {
+    taxonomy_save(model->taxonomy, writer);
+    model_writer_add(writer, "seeds.calibration", TENSOR_F32, CALIBRATION_SHAPE, model->calibration.weights);
+    if (!model->lone.count)
+        return;
+    model_writer_set(writer, "seeds.lone.number", "%zu", model->lone.number);
+    model_writer_set(writer, "seeds.lone.count", "%zu", model->lone.count);
+    model_writer_set(writer, "seeds.lone.plan", "%u", model->lone.plan);
 }
 
-static int load_genomes(SeedModel *model, Error *error) {
-    Genomes *genomes = &model->genomes;
-    Shape *labels = SHAPE(ANY_SIZE), *blocks = SHAPE(ANY_SIZE, BLOCK_WORDS);
-    if (!(genomes->labels = (uint32_t *)model_tensor(model->file, "seeds.genome_labels", TENSOR_U32, labels, error)))
+/* A lasting copy of a small tensor, on which bounds can rest even if the file changes. */
+static void *copy_tensor(const SeedModel *model, TensorName name, TensorType type, size_t count, Error *error) {
+    const void *data = model_tensor(model->file, name.text, type, SHAPE(count), error);
+    void *copy = data ? memcpy(allocate(count, tensor_type_bytes(type)), data, count * tensor_type_bytes(type)) : NULL;
+    mapping_close(data);
+    return copy;
+}
+
+static int load_numbers(const SeedModel *model, size_t index, SeedPart *part, Error *error) {
+    const size_t count = part->genomes.count;
+    part->numbers = model->genomes_only ? allocate(count, sizeof *part->numbers)
+                                        : copy_tensor(model, part_name(index, "genome_numbers"), TENSOR_U32, count, error);
+    for (uint32_t i = 0; model->genomes_only && i < count; i++)
+        part->numbers[i] = i;
+    return part->numbers ? 0 : -1;
+}
+
+int seed_part_open_genomes(const SeedModel *model, size_t index, SeedPart *part, Error *error) {
+    const size_t count = model->parts[index].genomes;
+    *part = (SeedPart){.genomes.count = count};
+    Genomes *genomes = &part->genomes;
+    Shape *blocks = SHAPE(ANY_SIZE, BLOCK_WORDS);
+    if (!(genomes->labels = copy_tensor(model, stored_name(model, index, "genome_labels"), TENSOR_U32, count, error)))
         return -1;
-    size_t count = genomes->count = labels->size[0];
-    if (!(genomes->starts =
-              (uint64_t *)model_tensor(model->file, "seeds.genome_starts", TENSOR_U64, SHAPE(count + 1), error)) ||
-        !(genomes->blocks = random_access_tensor(model->file, "seeds.bases", TENSOR_U64, blocks, error)))
+    genomes->starts = copy_tensor(model, stored_name(model, index, "genome_starts"), TENSOR_U64, count + 1, error);
+    if (!genomes->starts || load_numbers(model, index, part, error) < 0)
+        return -1;
+    genomes->blocks =
+        (BaseBlock *)model_tensor(model->file, stored_name(model, index, "bases").text, TENSOR_U64, blocks, error);
+    if (!genomes->blocks)
         return -1;
     bool sound = count && genomes->starts[0] == (uint64_t)GENOMES_MARGIN_BLOCKS * BLOCK_BASES &&
-                 genomes->starts[count] <= GENOMES_MAX_BASES && genomes_block_count(genomes) == blocks->size[0];
+                 genomes->starts[count] <= PART_MAX_BASES && genomes_block_count(genomes) == blocks->size[0];
     for (size_t i = 0; i < count && sound; i++)
         sound = genomes->starts[i] < genomes->starts[i + 1] && genomes->starts[i + 1] % BLOCK_BASES == 0 &&
                 genomes->labels[i] < model->taxonomy->label_count;
@@ -73,59 +112,139 @@ static int load_genomes(SeedModel *model, Error *error) {
 }
 
 /* The entries are too many to check here, so each is checked where it is used. */
-static int load_table(SeedModel *model, Error *error) {
-    SeedTable *table = &model->table;
-    Shape *lines = SHAPE(ANY_SIZE, LINE_WORDS), *spill = SHAPE(ANY_SIZE, ENTRY_WORDS);
-    long codons = 0, keep = 0, entries = 0, max_bytes = 0;
-    if (model_integer(model->file, "seeds.codons", SEED_MIN_CODONS, SEED_MAX_CODONS, &codons, error) < 0 ||
-        model_integer(model->file, "seeds.keep", 1, SEED_KEEP_ALL, &keep, error) < 0 ||
-        model_integer(model->file, "seeds.entries", 0, LONG_MAX / 2, &entries, error) < 0 ||
-        model_integer(model->file, "seeds.max_bytes", 0, LONG_MAX / 2, &max_bytes, error) < 0 ||
-        !(table->lines = random_access_tensor(model->file, "seeds.lines", TENSOR_U32, lines, error)) ||
-        !(table->spill = random_access_tensor(model->file, "seeds.spill", TENSOR_U16, spill, error)))
+int seed_part_open(const SeedModel *model, size_t index, SeedPart *part, Error *error) {
+    if (seed_part_open_genomes(model, index, part, error) < 0)
         return -1;
-    table->pattern = (SeedPattern){(unsigned)codons, (unsigned)keep};
+    SeedTable *table = &part->table;
+    *table = (SeedTable){model->settings.reach, model->parts[index].keep, (uint32_t)genomes_block_count(&part->genomes),
+                         .entry_count = model->parts[index].entries};
+    Shape *lines = SHAPE(ANY_SIZE, LINE_WORDS), *spill = SHAPE(ANY_SIZE);
+    if (!(table->lines = model_tensor(model->file, part_name(index, "lines").text, TENSOR_U32, lines, error)))
+        return -1;
+    if (!(table->spill = model_tensor(model->file, part_name(index, "spill").text, TENSOR_U32, spill, error)))
+        return -1;
     table->line_count = lines->size[0];
     table->spill_count = spill->size[0];
-    table->entry_count = (size_t)entries;
-    model->max_bytes = (size_t)max_bytes;
     if (table->line_count == 0 || table->line_count > UINT32_MAX)
-        return model_damaged(model->file, error, "its seed table has %zu lines", table->line_count);
+        return model_damaged(model->file, error, "a seed table has %zu lines", table->line_count);
     return 0;
+}
+
+void seed_part_close(SeedPart *part) {
+    mapping_close(part->genomes.blocks);
+    mapping_close(part->table.lines);
+    mapping_close(part->table.spill);
+    free(part->genomes.starts);
+    free(part->genomes.labels);
+    free(part->numbers);
+    *part = (SeedPart){0};
+}
+
+static int load_size(const ModelFile *file, const char *key, long min, long max, size_t *size, Error *error) {
+    long value = 0;
+    int status = model_integer(file, key, min, max, &value, error);
+    *size = status < 0 ? 0 : (size_t)value;
+    return status;
+}
+
+static int measure_part(const SeedModel *model, size_t index, PartSize *size, Error *error) {
+    const ModelFile *file = model->file;
+    const size_t packed = model_tensor_bytes(file, stored_name(model, index, "bases").text);
+    size->bases = packed / sizeof(BaseBlock) * BLOCK_BASES;
+    size->bases -= min_size(size->bases, (size_t)2 * GENOMES_MARGIN_BLOCKS * BLOCK_BASES);
+    size->genomes = model_tensor_bytes(file, stored_name(model, index, "genome_labels").text) / sizeof(uint32_t);
+    size->bytes = packed + model_tensor_bytes(file, part_name(index, "lines").text) +
+                  model_tensor_bytes(file, part_name(index, "spill").text);
+    if (model->genomes_only)
+        return 0;
+    size_t keep = 0;
+    if (load_size(file, part_name(index, "keep").text, 1, SEED_KEEP_ALL, &keep, error) < 0)
+        return -1;
+    size->keep = (unsigned)keep;
+    return load_size(file, part_name(index, "entries").text, 0, LONG_MAX / MAX_PARTS, &size->entries, error);
+}
+
+int seed_model_list_parts(SeedModel *model, Error *error) {
+    model->part_count = 1;
+    if (!model->genomes_only && load_size(model->file, "seeds.parts", 1, MAX_PARTS, &model->part_count, error) < 0)
+        return -1;
+    model->parts = allocate(model->part_count, sizeof *model->parts);
+    for (size_t i = 0; i < model->part_count; i++) {
+        if (measure_part(model, i, &model->parts[i], error) < 0)
+            return -1;
+        model->bases += model->parts[i].bases;
+    }
+    return 0;
+}
+
+static int load_lone_part(SeedModel *model, Error *error) {
+    LonePart *lone = &model->lone;
+    size_t plan = 0;
+    if (load_size(model->file, "seeds.lone.count", 1, MAX_PARTS, &lone->count, error) < 0 ||
+        load_size(model->file, "seeds.lone.number", 1, (long)lone->count, &lone->number, error) < 0 ||
+        load_size(model->file, "seeds.lone.plan", 0, UINT32_MAX, &plan, error) < 0)
+        return -1;
+    lone->plan = (uint32_t)plan;
+    return 0;
+}
+
+static int load_settings(SeedModel *model, Error *error) {
+    const ModelFile *file = model->file;
+    SeedSettings *settings = &model->settings;
+    *settings = (SeedSettings){SEED_DEFAULT_REACH, DEFAULT_PART_BASES, 0};
+    if (load_size(file, "seeds.max_bytes", 0, LONG_MAX / 2, &settings->max_bytes, error) < 0)
+        return -1;
+    if (model->genomes_only)
+        return 0;
+    size_t reach = 0;
+    if (load_size(file, "seeds.reach", SEED_MIN_REACH, SEED_MAX_REACH, &reach, error) < 0 ||
+        load_size(file, "seeds.part_bases", 1, MAX_PART_BASES, &settings->part_bases, error) < 0)
+        return -1;
+    settings->reach = (unsigned)reach;
+    const void *weights = model_tensor(file, "seeds.calibration", TENSOR_F32, CALIBRATION_SHAPE, error);
+    if (!weights)
+        return -1;
+    memcpy(&model->calibration, weights, sizeof model->calibration);
+    return model_text(file, "seeds.lone.count") ? load_lone_part(model, error) : 0;
+}
+
+static bool has_seeds(const ModelFile *file) {
+    return model_text(file, "seeds.parts") || model_has_tensor(file, "seeds.bases");
 }
 
 bool model_lacks_seeds(const char *path) {
     Error error;
     ModelFile *file = model_open(path, "reads", &error);
-    bool lacks = file && !model_has_tensor(file, "seeds.lines");
+    bool lacks = file && !has_seeds(file);
     model_close(file);
     return lacks;
 }
 
-int seed_model_open(SeedModel *model, const char *path, Error *error) {
-    ModelFile *file = model_open(path, "reads", error);
+int seed_model_load(SeedModel *model, ModelFile *file, Error *error) {
     *model = (SeedModel){.file = file};
     if (!file)
         return -1;
-    if (!model_has_tensor(file, "seeds.lines"))
+    if (!has_seeds(file))
         return error_set(error, "%s: holds a network but no seeds; `diadem train` makes a model of seeds",
                          model_path(file));
-    if (!(model->taxonomy = taxonomy_load(file, error)) || load_genomes(model, error) < 0 ||
-        load_table(model, error) < 0)
+    model->genomes_only = !model_text(file, "seeds.parts");
+    if (!(model->taxonomy = taxonomy_load(file, error)) || load_settings(model, error) < 0)
         return -1;
-    const StoredCalibration *stored = model_tensor(file, "seeds.calibration", TENSOR_F32, CALIBRATION_SHAPE, error);
-    for (int question = 0; stored && question < QUESTION_COUNT; question++)
-        memcpy(model->calibration.weights[question], (*stored)[0][question], sizeof(float[FEATURE_COUNT]));
-    return stored ? 0 : -1;
+    return seed_model_list_parts(model, error);
+}
+
+int seed_model_open(SeedModel *model, const char *path, Error *error) {
+    if (seed_model_load(model, model_open(path, "reads", error), error) < 0)
+        return -1;
+    if (model->lone.count)
+        return error_set(error, "%s: is only part %zu of %zu; `diadem seeds join` makes the model from them all", path,
+                         model->lone.number, model->lone.count);
+    return 0;
 }
 
 void seed_model_free(SeedModel *model) {
-    if (model->file) {
-        model_close(model->file);
-    } else {
-        genomes_free(&model->genomes);
-        seed_table_free(&model->table);
-    }
+    model_close(model->file);
     taxonomy_free(model->taxonomy);
+    free(model->parts);
     *model = (SeedModel){0};
 }

@@ -4,63 +4,49 @@
 #ifndef DIADEM_SEEDS_PATTERN_H
 #define DIADEM_SEEDS_PATTERN_H
 
-#include <stdbool.h>
-
 #include "lib/dna/bases.h"
 
 enum {
-    SEED_MIN_CODONS = 9,
-    SEED_MAX_CODONS = 11, /* a span of 32 bases: both planes fit in one word */
-    SEED_SPACING = 4,     /* on average one position in this many starts a seed, before thinning */
+    SEED_SPAN = 26,
+    SEED_BASES = 0x36db6db, /* the 18 that it reads */
+    SEED_HASH_BITS = 36,
     SEED_KEEP_ALL = 1 << 16,
+    SEED_SCAN_BASES = 4 * BLOCK_BASES,
 };
 
-typedef struct {
-    unsigned codons;
-    unsigned keep; /* of SEED_KEEP_ALL seeds, this many survive thinning */
-} SeedPattern;
+/* A position starts a seed if it outranks those within so many codons to either side. So seeds are evenly spread, and
+ * both strands and all genomes choose alike. 30%, 17% and 11% of the positions are chosen. */
+enum { SEED_MIN_REACH = 1, SEED_DEFAULT_REACH = 2, SEED_MAX_REACH = 3 };
 
-typedef struct {
-    uint64_t hash;
-    bool reversed; /* the hash was taken from the other strand */
-} Seed;
+/* The hash is in the top SEED_HASH_BITS bits, and the start in the lowest 8. Those between are the user's. */
+typedef uint64_t Seed;
 
-static inline unsigned seed_span(SeedPattern pattern) {
-    return 3 * pattern.codons - 1;
+/* Lists the seeds that start in the first `starts` positions of the blocks, at most SEED_SCAN_BASES, and returns how
+ * many. Five blocks are read. `seeds` has room for SEED_SCAN_BASES. */
+size_t seeds_list(unsigned reach, const BaseBlock *blocks, size_t starts, Seed *seeds);
+
+static inline uint64_t seed_hash(Seed seed) {
+    return seed >> (64 - SEED_HASH_BITS);
 }
 
-/* For each of 64 starts, the parity of one plane at an offset into the seed and at its mirror image. */
-static inline uint64_t mirrored_parity(uint64_t first, uint64_t second, unsigned offset, unsigned span) {
-    return bits_from(first, second, offset) ^ bits_from(first, second, span - 1 - offset);
+static inline unsigned seed_start(Seed seed) {
+    return (uint8_t)seed;
 }
 
-/* A mask of the positions of pair[0] that start a seed, which may run on into pair[1]. Two parities of the seed's own
- * bases decide, so both strands and all genomes choose alike, and 64 positions cost a few word operations. */
-static inline uint64_t seed_starts(SeedPattern pattern, const BaseBlock pair[2]) {
-    static const unsigned strong_offsets[] = {0, 4, 9}, keto_offsets[] = {1, 6, 10};
-    uint64_t strong = 0, keto = 0;
-    for (int i = 0; i < 3; i++) {
-        strong ^= mirrored_parity(pair[0].strong, pair[1].strong, strong_offsets[i], seed_span(pattern));
-        keto ^= mirrored_parity(pair[0].keto, pair[1].keto, keto_offsets[i], seed_span(pattern));
-    }
-    return strong & keto;
+/* Of SEED_KEEP_ALL seeds, `keep` survive thinning. They are spread evenly over the table. */
+static inline bool seed_is_kept(Seed seed, unsigned keep) {
+    return (uint32_t)seed_hash(seed) * 0x9e3779b1U >> 16 < keep;
 }
 
-/* The seed that starts `offset` (0 to 63) bases into pair[0]. */
-static inline Seed seed_at(SeedPattern pattern, const BaseBlock pair[2], unsigned offset) {
-    const uint64_t read_bases = UINT64_C(0xdb6db6db) & low_bits(seed_span(pattern));
-    uint64_t forward = (bits_from(pair[0].strong, pair[1].strong, offset) & read_bases) |
-                       (bits_from(pair[0].keto, pair[1].keto, offset) & read_bases) << 32;
-    uint64_t mirrored = bits_reverse(forward) >> (32 - seed_span(pattern));
-    uint64_t reverse = mirrored >> 32 | (mirrored ^ read_bases) << 32;
-    uint64_t hash = (reverse < forward ? reverse : forward) * 0x9e3779b97f4a7c15;
-    hash = (hash ^ hash >> 32) * 0xd6e8feb86659fd93;
-    return (Seed){hash, reverse < forward};
+/* The bases that a seed at the block's start reads, both planes in one word. */
+static inline uint64_t seed_word(BaseBlock block) {
+    return (block.strong & SEED_BASES) | (block.keto & SEED_BASES) << 32;
 }
 
-/* Thinning looks at bits of the hash that the table uses neither for the bucket nor for the tag. */
-static inline bool seed_is_kept(SeedPattern pattern, Seed seed) {
-    return (uint16_t)seed.hash < pattern.keep;
+/* The word of the same seed on the other strand. */
+static inline uint64_t seed_word_reversed(uint64_t word) {
+    uint64_t mirrored = bits_reverse(word) >> (32 - SEED_SPAN);
+    return mirrored >> 32 | (mirrored ^ SEED_BASES) << 32;
 }
 
 #endif

@@ -2,25 +2,49 @@
 #ifndef DIADEM_SEEDS_SEEDS_H
 #define DIADEM_SEEDS_SEEDS_H
 
+#include "lib/seeds/model.h"
 #include "lib/taxa/classify.h"
 
+/* A part of this size is built in 3 GB. Above the most, chance hits cost more than further parts would. */
+#define DEFAULT_PART_BASES ((size_t)2 << 30)
+#define MAX_PART_BASES ((long)16 << 30)
+
 typedef struct {
-    const char *reference; /* a table or a folder; may be NULL if there is an old model and a host */
+    const char *reference; /* a table or a folder; may be NULL if there is an old model */
     TextList hosts;
     const char *old_model; /* to add to, or NULL */
-    size_t max_bytes;      /* 0 for the old model's limit, or none */
+    bool afresh;           /* index all of the old model again */
+    SeedSettings settings; /* a 0 stands for the old model's, or the default */
+    size_t only_part;      /* from 1: build just this one, for seeds_join */
     RunOptions run;
 } SeedBuildOptions;
 
 typedef struct {
-    size_t labels, genomes, seeds;
+    size_t labels, genomes, seeds, parts;
 } SeedModelSize;
 
-/* Load, index, calibrate. */
+/* Plan the parts, index each, calibrate. */
 MUST_CHECK int seeds_build(const SeedBuildOptions *options, SeedModelSize *size, Error *error);
 
-/* Match, evidence, confidence. */
+/* Makes of all its lone parts, in any order, the model that seeds_build would have made at once. */
+MUST_CHECK int seeds_join(TextList paths, const RunOptions *run, SeedModelSize *size, Error *error);
+
+/* How many parts seeds_build would make of a reference and hosts. The genomes are not read. Returns -1 on failure. */
+MUST_CHECK long seeds_count_parts(const SeedBuildOptions *options, Error *error);
+
+/* seed_model_open, for searching: a model of format 1 is first indexed afresh, into a temporary file. */
+MUST_CHECK int seeds_open_indexed(SeedModel *model, const char *path, const RunOptions *run, Error *error);
+
+/* Match, evidence, confidence. Parts that do not fit in memory together are taken in turn. */
 MUST_CHECK int seeds_classify(const ReadOptions *options, RankCounts *counts, Error *error);
+
+/* The same in two steps, joined by evidence streams. `part` is from 1, or 0 for all. seeds_call takes a stream for
+ * each part, in any order, in place of the reads. */
+MUST_CHECK int seeds_match(const ReadOptions *options, size_t part, uint64_t *reads, Error *error);
+MUST_CHECK int seeds_call(const ReadOptions *options, TextList streams, RankCounts *counts, Error *error);
+
+/* Fits the default weights to a model's genomes, and writes them as C. */
+MUST_CHECK int seeds_fit_defaults(const char *model, const RunOptions *run, Error *error);
 
 /* Whether the file is a sound read model without seeds. */
 bool model_lacks_seeds(const char *path);

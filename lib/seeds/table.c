@@ -1,279 +1,287 @@
-/* Builds the seed table. Each worker scans all the genomes and keeps the seeds of its own share of the lines, so no
- * locks are needed, and the table is the same at any thread count. */
+/* Builds the seed table. The genomes' seeds are dealt into buckets by their hash, and each bucket is sorted and fills
+ * its own lines. A large part is done in several passes, each for a share of the buckets, to spare memory. */
 #include "lib/seeds/table.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #include "lib/base/memory.h"
-#include "lib/base/random.h"
-#include "lib/math/cpu.h"
 
 enum {
-    SCAN_BLOCKS = 8, /* their seeds' lines are fetched together */
-    SHORT_SORT = 32,
+    CHUNK_BASES = 1 << 20,
+    MIN_BUCKET_BITS = SEED_HASH_BITS - 32, /* a key has no room for these bits of the hash */
+    MAX_BUCKET_BITS = 12,
+    BUCKET_BASES = 1 << 18, /* whose seeds are sorted within a core's cache */
+    MAX_PASSES = 4,
+    SMALL_PASS_BYTES = 1 << 28,
+    RADIX_BITS = 11,
+    RADIX_ROUNDS = 3,
 };
 
-typedef struct {
-    uint32_t line;
-    SeedEntry entry;
-} Placed;
+/* Entries for each line. Lines are overfilled so that few places stay empty, and the more so if entries come in the
+ * clumps of seeds that labels share. This keeps an entry's cost just under BYTES_PER_ENTRY. */
+static const double LOAD = 17, LOAD_PER_HOLDER = 1.3, BYTES_PER_ENTRY = 4.4;
+
+/* The low half of a seed's hash, above its block. */
+typedef uint64_t Key;
 
 typedef struct {
-    size_t first_line, end_line;
-    Placed *late; /* what met a full line */
-    size_t late_count, late_capacity;
-    SeedEntry *spill;
-    size_t spill_count, spill_capacity;
-    uint64_t *keys; /* the entries of the line being finished */
-    size_t key_count, key_capacity;
-    size_t entry_count;
-} Share;
+    size_t first_key, key_count;
+    size_t holders; /* summed over its entries: how many share the entry's seed */
+    uint32_t *spill;
+    size_t spill_count, spill_capacity, first_spill, entry_count;
+} Bucket;
 
 typedef struct {
+    _Alignas(CACHE_LINE_BYTES) Key *keys;
+    size_t capacity;
+} SortScratch;
+
+typedef struct {
+    SeedTable *table;
     const Genomes *genomes;
-    const SeedTable *old;
-    size_t first_genome;
-    SeedPattern pattern;
+    const int *species;
+    unsigned bucket_bits;
+    Bucket *buckets;
+    size_t *next_key; /* by chunk and bucket: first a count, then where the next key goes */
+    size_t first_bucket, pass_buckets;
+    Key *keys;
+    SortScratch *scratch;
     SeedLine *lines;
-    size_t line_count;
-    Share *shares;
-} Build;
+    uint32_t *spill;
+} TableBuild;
 
-static void line_set(SeedLine *line, size_t slot, SeedEntry entry) {
-    line->heads[slot] = entry.head;
-    line->positions[slot] = (uint32_t)entry.middle << 16 | entry.low;
-}
-
-/* While lines are being filled, `more` counts their entries. Dropping a label's repeats here already keeps a reference
- * of many strains from piling up in `late`. */
-static void insert(const Build *build, Share *share, Placed seed, uint32_t label) {
-    SeedLine *line = &build->lines[seed.line];
-    for (unsigned slots = line_slots_with(line, entry_tag(seed.entry)); slots; slots &= slots - 1)
-        if (genomes_label_at(build->genomes, entry_position(line_entry(line, first_slot(slots)))) == label)
-            return;
-    if (line->more < LINE_ENTRIES) {
-        line_set(line, line->more++, seed.entry);
-        return;
-    }
-    share->late = grow(share->late, &share->late_capacity, share->late_count + 1, sizeof seed);
-    share->late[share->late_count++] = seed;
-}
-
-VECTORISED(insert_genome, (const Build *build, Share *share, size_t genome), (build, share, genome)) {
-    const Genomes *genomes = build->genomes;
-    size_t end = genomes->starts[genome + 1] / BLOCK_BASES;
-    for (size_t b = genomes->starts[genome] / BLOCK_BASES; b < end;) {
-        Placed seeds[SCAN_BLOCKS * BLOCK_BASES];
-        size_t count = 0;
-        for (size_t stop = min_size(b + SCAN_BLOCKS, end); b < stop; b++) {
-            uint64_t starts = seed_starts(build->pattern, genomes->blocks + b);
-            if (b + 1 == end)
-                starts &= low_bits(BLOCK_BASES + 1 - seed_span(build->pattern));
-            for (; starts; starts &= starts - 1) {
-                unsigned offset = (unsigned)__builtin_ctzll(starts);
-                Seed seed = seed_at(build->pattern, genomes->blocks + b, offset);
-                size_t line = seed_line(seed, build->line_count);
-                seeds[count] =
-                    (Placed){(uint32_t)line, entry_of(seed_tag(seed), seed.reversed, b * BLOCK_BASES + offset)};
-                count += seed_is_kept(build->pattern, seed) &
-                         (line - share->first_line < share->end_line - share->first_line);
-            }
-        }
-        for (size_t i = 0; i < count; i++)
-            __builtin_prefetch(&build->lines[seeds[i].line], 1);
-        for (size_t i = 0; i < count; i++)
-            insert(build, share, seeds[i], genomes->labels[genome]);
-    }
-}
-
-/* A key sorts by tag, then by position. */
-enum { KEY_TAG_SHIFT = 37 };
-
-static void push_key(Share *share, SeedEntry entry) {
-    if (share->key_count == share->key_capacity)
-        share->keys = grow(share->keys, &share->key_capacity, share->key_count + 1, sizeof *share->keys);
-    share->keys[share->key_count++] =
-        (uint64_t)entry_tag(entry) << KEY_TAG_SHIFT | entry_position(entry) << 1 | entry_reversed(entry);
-}
-
-static SeedEntry key_entry(uint64_t key) {
-    return entry_of((unsigned)(key >> KEY_TAG_SHIFT), key & 1, (key & low_bits(KEY_TAG_SHIFT)) >> 1);
-}
-
-static int compare_keys(const void *left, const void *right) {
-    uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
-    return (a > b) - (a < b);
-}
-
-static uint32_t key_label(const Genomes *genomes, uint64_t key) {
-    return genomes_label_at(genomes, entry_position(key_entry(key)));
-}
-
-/* The same random order of labels for every seed, so that a read's shared seeds all point to the same few. */
-static int compare_shuffled(const void *left, const void *right, void *genomes) {
-    uint64_t a = mix64(key_label(genomes, *(const uint64_t *)left) + 1);
-    uint64_t b = mix64(key_label(genomes, *(const uint64_t *)right) + 1);
-    return a == b ? compare_keys(left, right) : compare_keys(&a, &b);
-}
-
-/* Nearly all lines are short, and exchanges without branches sort those several times faster than qsort. */
-void sort_keys(uint64_t *keys, size_t count) {
-    if (count > SHORT_SORT) {
-        qsort(keys, count, sizeof *keys, compare_keys);
-        return;
-    }
-    for (size_t i = 1; i < count; i++) {
-        uint64_t carried = keys[i];
-        for (size_t j = i; j > 0; j--) {
-            uint64_t before = keys[j - 1];
-            keys[j] = before > carried ? before : carried;
-            carried = before > carried ? carried : before;
-        }
-        keys[0] = carried;
-    }
-}
-
-/* Reduces the sorted keys of one seed to one for each label, and to a sample if they are too many. Returns how many. */
-static size_t reduce_seed(const Genomes *genomes, uint64_t *keys, size_t count) {
-    uint32_t labels[SEED_MAX_LABELS];
-    if (count > SEED_MAX_LABELS)
-        qsort_r(keys, count, sizeof *keys, compare_shuffled, (void *)genomes);
-    size_t kept = 0;
-    for (size_t i = 0; i < count && kept < SEED_MAX_LABELS; i++) {
-        labels[kept] = key_label(genomes, keys[i]);
-        size_t same = 0;
-        while (labels[same] != labels[kept])
-            same++;
-        if (same == kept)
-            keys[kept++] = keys[i];
-    }
-    return kept;
-}
-
-static void reduce_keys(const Genomes *genomes, Share *share) {
-    uint64_t *keys = share->keys;
-    size_t kept = 0;
-    sort_keys(keys, share->key_count);
-    for (size_t first = 0, end = 0; first < share->key_count; first = end) {
-        while (end < share->key_count && keys[end] >> KEY_TAG_SHIFT == keys[first] >> KEY_TAG_SHIFT)
-            end++;
-        size_t count = end - first > 1 ? reduce_seed(genomes, keys + first, end - first) : 1;
-        for (size_t i = 0; i < count; i++)
-            keys[kept++] = keys[first + i];
-    }
-    share->key_count = kept;
-}
-
-static void push_spill(Share *share, SeedEntry entry) {
-    share->spill = grow(share->spill, &share->spill_capacity, share->spill_count + 1, sizeof entry);
-    share->spill[share->spill_count++] = entry;
-}
-
-/* Leaves `more` counting from 1 within the share's own spill. */
-static void store_keys(Share *share, SeedLine *line) {
-    *line = (SeedLine){0};
-    for (size_t i = 0; i < min_size(share->key_count, LINE_ENTRIES); i++)
-        line_set(line, i, key_entry(share->keys[i]));
-    if (share->key_count > LINE_ENTRIES) {
-        line->more = (uint32_t)share->spill_count + 1;
-        for (size_t i = LINE_ENTRIES; i < share->key_count; i++)
-            push_spill(share, key_entry(share->keys[i]));
-        push_spill(share, (SeedEntry){0});
-    }
-    share->entry_count += share->key_count;
-}
-
-static void push_line_keys(Share *share, const SeedLine *line) {
-    for (size_t slot = 0; slot < LINE_ENTRIES && line->heads[slot]; slot++)
-        push_key(share, line_entry(line, slot));
-}
-
-static void push_old_keys(Share *share, const SeedTable *old, const SeedLine *line) {
-    push_line_keys(share, line);
-    for (size_t i = line->more; i && i < old->spill_count && old->spill[i].head; i++)
-        push_key(share, old->spill[i]);
-}
-
-/* Most lines gain nothing from an addition. One with a spill is not copied, because its spill moves. */
-static bool copy_if_untouched(Share *share, const SeedLine *old, SeedLine *line) {
-    if (line->more || old->more)
-        return false;
-    *line = *old;
-    share->entry_count += LINE_ENTRIES - (size_t)__builtin_popcount(line_slots_with(old, 0));
-    return true;
-}
-
-static int compare_lines(const void *left, const void *right) {
-    uint32_t a = ((const Placed *)left)->line, b = ((const Placed *)right)->line;
-    return (a > b) - (a < b);
-}
-
-static void build_share(void *context, size_t item, int worker) {
+/* Counts the chunk's seeds by bucket or, once there is room for keys, deals those of this pass. */
+static void scan_chunk(void *context, size_t chunk, int worker) {
     (void)worker;
-    const Build *build = context;
-    Share share = build->shares[item];
-    for (size_t genome = build->first_genome; genome < build->genomes->count; genome++)
-        insert_genome(build, &share, genome);
-    if (share.late_count)
-        qsort(share.late, share.late_count, sizeof *share.late, compare_lines);
-    for (size_t line = share.first_line, late = 0; line < share.end_line; line++) {
-        if (build->old && copy_if_untouched(&share, &build->old->lines[line], &build->lines[line]))
+    const TableBuild build = *(const TableBuild *)context;
+    const Genomes *genomes = build.genomes;
+    size_t *next_key = build.next_key + (chunk << build.bucket_bits);
+    uint64_t at = genomes->starts[0] + chunk * CHUNK_BASES;
+    const uint64_t end = min_size(at + CHUNK_BASES, genomes->starts[genomes->count]);
+    for (size_t genome = genomes_index_at(genomes, at); at < end; genome += at == genomes->starts[genome + 1]) {
+        Seed seeds[SEED_SCAN_BASES];
+        uint64_t stop = min_size(min_size(at + SEED_SCAN_BASES, end), genomes->starts[genome + 1]);
+        size_t starts = min_size(stop, genomes->starts[genome + 1] - (SEED_SPAN - 1)) - at, wanted = 0;
+        size_t count = seeds_list(build.table->reach, genomes->blocks + at / BLOCK_BASES, starts, seeds);
+        for (size_t i = 0; i < count && !build.keys; i++)
+            next_key[seeds[i] >> (64 - build.bucket_bits)]++;
+        for (size_t i = 0; i < count && build.keys; i++) {
+            seeds[wanted] = seeds[i];
+            wanted += (seeds[i] >> (64 - build.bucket_bits)) - build.first_bucket < build.pass_buckets;
+        }
+        for (size_t i = 0; i < wanted; i++)
+            build.keys[next_key[seeds[i] >> (64 - build.bucket_bits)]++] =
+                seed_hash(seeds[i]) << 32 | (at + seed_start(seeds[i])) / BLOCK_BASES;
+        at = stop;
+    }
+}
+
+/* Turns counts into places. Returns the keys of the largest pass. */
+static size_t place_keys(TableBuild *build, size_t chunks) {
+    size_t most = 0;
+    for (size_t b = 0, place = 0; b < (size_t)1 << build->bucket_bits; b++) {
+        build->buckets[b].first_key = place = b % build->pass_buckets ? place : 0;
+        for (size_t chunk = 0; chunk < chunks; chunk++) {
+            size_t *next_key = &build->next_key[(chunk << build->bucket_bits) + b], count = *next_key;
+            *next_key = place;
+            place += count;
+        }
+        build->buckets[b].key_count = place - build->buckets[b].first_key;
+        most = max_size(most, place);
+    }
+    return most;
+}
+
+/* By hash, leaving equal ones in their order. The result is in `other`. */
+static void radix_sort(Key *keys, Key *other, size_t count, unsigned bits) {
+    const unsigned width = (unsigned)pieces_of(bits, RADIX_ROUNDS);
+    const uint64_t mask = low_bits(width);
+    size_t places[RADIX_ROUNDS][1 << RADIX_BITS] = {0};
+    for (size_t i = 0; i < count; i++)
+        for (unsigned round = 0; round < RADIX_ROUNDS; round++)
+            places[round][keys[i] >> (32 + round * width) & mask]++;
+    for (unsigned round = 0; round < RADIX_ROUNDS; round++) {
+        for (size_t digit = 0, sum = 0; digit <= mask; digit++) {
+            sum += places[round][digit];
+            places[round][digit] = sum - places[round][digit];
+        }
+        const Key *from = round % 2 ? other : keys;
+        Key *to = round % 2 ? keys : other;
+        for (size_t i = 0; i < count; i++)
+            to[places[round][from[i] >> (32 + round * width) & mask]++] = from[i];
+    }
+}
+
+/* Of one seed's keys, copies the first of each label, for as many strains as a species may have. Returns how many. */
+static size_t keep_holders(const TableBuild *build, const Key *keys, size_t count, Key *kept) {
+    size_t kept_count = 0;
+    for (size_t i = 0, last = 0, strains = 0; i < count; i++) {
+        size_t genome = genomes_index_at(build->genomes, (uint64_t)(uint32_t)keys[i] * BLOCK_BASES);
+        if (i && build->genomes->labels[genome] == build->genomes->labels[last])
             continue;
-        share.key_count = 0;
-        if (build->old)
-            push_old_keys(&share, build->old, &build->old->lines[line]);
-        size_t old_keys = share.key_count;
-        push_line_keys(&share, &build->lines[line]);
-        for (; late < share.late_count && share.late[late].line == line; late++)
-            push_key(&share, share.late[late].entry);
-        if (share.key_count > old_keys)
-            reduce_keys(build->genomes, &share);
-        store_keys(&share, &build->lines[line]);
+        strains = i && build->species[genome] == build->species[last] ? strains + 1 : 1;
+        last = genome;
+        if (strains <= SEED_MAX_STRAINS)
+            kept[kept_count++] = keys[i];
     }
-    free(share.late);
-    free(share.keys);
-    build->shares[item] = share;
+    return kept_count;
 }
 
-/* Joins the shares' spills behind one empty entry, which keeps a `more` of 0 free to mean none. */
-static void join_shares(SeedTable *table, const Build *build, size_t share_count) {
-    SeedEntry *spill = allocate(1, sizeof *spill);
+static void sort_bucket(void *context, size_t item, int worker) {
+    const TableBuild *build = context;
+    Bucket *bucket = &build->buckets[build->first_bucket + item];
+    SortScratch *scratch = &build->scratch[worker];
+    const size_t count = bucket->key_count;
+    Key *keys = build->keys + bucket->first_key;
+    const Key *sorted = scratch->keys = grow(scratch->keys, &scratch->capacity, count, sizeof(Key));
+    radix_sort(keys, scratch->keys, count, SEED_HASH_BITS - build->bucket_bits);
+    size_t kept = 0, holders = 0;
+    for (size_t first = 0, end = 1; first < count; first = end++) {
+        while (end < count && sorted[end] >> 32 == sorted[first] >> 32)
+            end++;
+        keys[kept] = sorted[first];
+        size_t labels = end - first == 1 ? 1 : keep_holders(build, sorted + first, end - first, keys + kept);
+        kept += labels;
+        holders += labels * min_size(labels, SEED_MAX_STRAINS);
+    }
+    bucket->key_count = kept;
+    bucket->holders = holders;
+}
+
+/* The first pass is a fair sample of all. */
+static void size_table(TableBuild *build, size_t room) {
+    SeedTable *table = build->table;
+    double entries = 1, holders = 1;
+    for (const Bucket *bucket = build->buckets; bucket < build->buckets + build->pass_buckets; bucket++) {
+        entries += (double)bucket->key_count;
+        holders += (double)bucket->holders;
+    }
+    double in_bucket = entries / (double)build->pass_buckets, buckets = ldexp(1, (int)build->bucket_bits);
+    table->keep = (unsigned)fmin(table->keep, SEED_KEEP_ALL * (double)room / (in_bucket * buckets * BYTES_PER_ENTRY));
+    double lines = in_bucket * table->keep / SEED_KEEP_ALL / (LOAD + LOAD_PER_HOLDER * holders / entries);
+    table->line_count = ((size_t)lines + 1) << build->bucket_bits;
+    table->lines = build->lines = allocate_large(table->line_count, sizeof(SeedLine));
+}
+
+static SeedLine *lines_of(const TableBuild *build, size_t bucket) {
+    return build->lines + bucket * (build->table->line_count >> build->bucket_bits);
+}
+
+static int compare_entries(const void *left, const void *right) {
+    uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
+    return (a > b) - (a < b);
+}
+
+/* Takes a line's entries from the end of the bucket's spill, and leaves `more` counting from 1 within that. They are
+ * out of order only where two seeds have one tag. */
+static void finish_line(Bucket *bucket, SeedLine *line, size_t count, bool in_order) {
+    uint32_t *entries = bucket->spill + bucket->spill_count;
+    for (size_t i = 1; !in_order && count <= 4 * SEED_MAX_STRAINS && i < count; i++)
+        for (size_t j = i; j > 0 && entries[j - 1] > entries[j]; j--) {
+            uint32_t later = entries[j - 1];
+            entries[j - 1] = entries[j];
+            entries[j] = later;
+        }
+    if (!in_order && count > 4 * SEED_MAX_STRAINS)
+        qsort(entries, count, sizeof *entries, compare_entries);
+    for (size_t i = 0; i < LINE_ENTRIES; i++)
+        line->entries[i] = i < count ? entries[i] : NO_ENTRY;
+    if (count > LINE_ENTRIES) {
+        line->more = (uint32_t)bucket->spill_count + 1;
+        memmove(entries, entries + LINE_ENTRIES, (count - LINE_ENTRIES) * sizeof *entries);
+        bucket->spill_count += count - LINE_ENTRIES;
+    }
+    bucket->entry_count += count;
+}
+
+static void fill_bucket(void *context, size_t item, int worker) {
+    (void)worker;
+    const TableBuild *build = context;
+    const SeedTable table = *build->table;
+    const uint32_t tags = seed_table_tags(&table);
+    const size_t number = build->first_bucket + item;
+    Bucket bucket = build->buckets[number];
+    const Seed top_bits = (Seed)(number >> (build->bucket_bits - MIN_BUCKET_BITS)) << (64 - MIN_BUCKET_BITS);
+    const Key *key = build->keys + bucket.first_key, *end = key + bucket.key_count;
+    bucket.spill = reallocate(NULL, bucket.key_count + LINE_ENTRIES, sizeof *bucket.spill);
+    for (SeedLine *line = lines_of(build, number); line < lines_of(build, number + 1); line++) {
+        uint32_t *entries = bucket.spill + bucket.spill_count, last = 0;
+        size_t count = 0;
+        bool in_order = true;
+        for (; key < end; key++) {
+            Seed seed = top_bits | *key >> MIN_BUCKET_BITS;
+            SeedSlot slot = seed_slot(&table, tags, seed);
+            if (build->lines + slot.line != line)
+                break;
+            entries[count] = slot.base + (uint32_t)*key;
+            in_order &= entries[count] >= last;
+            last = entries[count];
+            count += seed_is_kept(seed, table.keep);
+        }
+        finish_line(&bucket, line, count, in_order);
+    }
+    bucket.spill = reallocate(bucket.spill, bucket.spill_count, sizeof *bucket.spill);
+    build->buckets[number] = bucket;
+}
+
+static void move_spill(void *context, size_t number, int worker) {
+    (void)worker;
+    const TableBuild *build = context;
+    const Bucket *bucket = &build->buckets[number];
+    memcpy(build->spill + bucket->first_spill, bucket->spill, bucket->spill_count * sizeof *bucket->spill);
+    free(bucket->spill);
+    for (SeedLine *line = lines_of(build, number); line < lines_of(build, number + 1); line++)
+        line->more += line->more ? (uint32_t)bucket->first_spill - 1 : 0;
+}
+
+/* The spill starts with an unused entry, which keeps a `more` of 0 free to mean none. */
+static void join_spills(TableBuild *build, Pool *pool) {
+    SeedTable *table = build->table;
+    const size_t buckets = (size_t)1 << build->bucket_bits;
     table->spill_count = 1;
-    for (const Share *share = build->shares; share < build->shares + share_count; share++) {
-        for (size_t line = share->first_line; line < share->end_line; line++)
-            build->lines[line].more += build->lines[line].more ? (uint32_t)table->spill_count - 1 : 0;
-        spill = reallocate(spill, table->spill_count + share->spill_count, sizeof *spill);
-        if (share->spill_count)
-            memcpy(spill + table->spill_count, share->spill, share->spill_count * sizeof *spill);
-        table->spill_count += share->spill_count;
-        table->entry_count += share->entry_count;
-        free(share->spill);
+    table->entry_count = 0;
+    for (Bucket *bucket = build->buckets; bucket < build->buckets + buckets; bucket++) {
+        bucket->first_spill = table->spill_count;
+        table->spill_count += bucket->spill_count;
+        table->entry_count += bucket->entry_count;
     }
-    table->spill = spill;
+    table->spill = build->spill = allocate(table->spill_count, sizeof *table->spill);
+    parallel_for(pool, buckets, move_spill, build);
 }
 
-void seed_table_fill(SeedTable *table, const Genomes *genomes, const SeedTable *old, size_t first_new, Pool *pool) {
-    size_t share_count = (size_t)pool_size(pool);
-    Build build = {.genomes = genomes,
-                   .old = old,
-                   .first_genome = first_new,
-                   .pattern = table->pattern,
-                   .lines = allocate_large(table->line_count, sizeof(SeedLine)),
-                   .line_count = table->line_count,
-                   .shares = allocate(share_count, sizeof(Share))};
-    for (size_t i = 0; i < share_count; i++)
-        build.shares[i] = (Share){.first_line = table->line_count * i / share_count,
-                                  .end_line = table->line_count * (i + 1) / share_count};
-    parallel_for(pool, share_count, build_share, &build);
-    table->lines = build.lines;
-    table->entry_count = 0;
-    join_shares(table, &build, share_count);
-    free(build.shares);
+void seed_table_fill(SeedTable *table, const Genomes *genomes, const int *species, size_t room, Pool *pool) {
+    const size_t bases = genomes_bases(genomes), chunks = pieces_of(bases, CHUNK_BASES);
+    TableBuild build = {table, genomes, species, .bucket_bits = MIN_BUCKET_BITS};
+    while (build.bucket_bits < MAX_BUCKET_BITS && bases >> build.bucket_bits > BUCKET_BASES)
+        build.bucket_bits++;
+    const size_t buckets = (size_t)1 << build.bucket_bits;
+    build.pass_buckets = bases > min_size(room, SMALL_PASS_BYTES) ? buckets / MAX_PASSES : buckets;
+    build.buckets = allocate(buckets, sizeof *build.buckets);
+    build.next_key = allocate(chunks * buckets, sizeof *build.next_key);
+    build.scratch = allocate_large((size_t)pool_size(pool), sizeof *build.scratch);
+    table->block_count = (uint32_t)genomes_block_count(genomes);
+    parallel_for(pool, chunks, scan_chunk, &build);
+    build.keys = allocate_large(place_keys(&build, chunks), sizeof *build.keys);
+    for (; build.first_bucket < buckets; build.first_bucket += build.pass_buckets) {
+        parallel_for(pool, chunks, scan_chunk, &build);
+        parallel_for(pool, build.pass_buckets, sort_bucket, &build);
+        if (build.first_bucket == 0)
+            size_table(&build, room);
+        parallel_for(pool, build.pass_buckets, fill_bucket, &build);
+    }
+    for (int worker = 0; worker < pool_size(pool); worker++)
+        free(build.scratch[worker].keys);
+    free(build.scratch);
+    free(build.keys);
+    free(build.next_key);
+    join_spills(&build, pool);
+    free(build.buckets);
 }
 
 void seed_table_free(SeedTable *table) {
     free((void *)table->lines);
     free((void *)table->spill);
-    *table = (SeedTable){0};
+    table->lines = NULL;
+    table->spill = NULL;
 }

@@ -1,6 +1,6 @@
 /* The table of read calls: read_id, taxon, rank, confidence; then genus_confidence, family_confidence and so on, for
- * each of the model's ranks but its deepest (empty where the call has no such rank); seed; and, if asked for, a
- * probability for each label. An unclassified read has "unclassified" as its taxon and rank, and confidence 0. */
+ * each of the model's ranks but its deepest (empty where the call has no such rank); seed; and either genome, position
+ * and identity or, if asked for, a probability for each label. An unclassified read has "unclassified" as its taxon and rank, and confidence 0. */
 #ifndef DIADEM_TAXA_CALL_TABLE_H
 #define DIADEM_TAXA_CALL_TABLE_H
 
@@ -10,7 +10,9 @@
 /* Only read after it is made, so threads may share it. It borrows the taxonomy. */
 typedef struct CallWriter CallWriter;
 
-CallWriter *call_writer_create(const Taxonomy *taxonomy, bool with_probabilities);
+typedef enum { CALLS_ALONE, WITH_PLACES, WITH_PROBABILITIES } CallColumns;
+
+CallWriter *call_writer_create(const Taxonomy *taxonomy, CallColumns last_columns);
 void call_writer_free(CallWriter *writer);
 void call_writer_header(const CallWriter *writer, Buffer *text);
 

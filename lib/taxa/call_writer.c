@@ -19,7 +19,7 @@ typedef struct {
 
 struct CallWriter {
     const Taxonomy *taxonomy;
-    bool with_probabilities;
+    CallColumns last_columns;
     Rank columns[RANK_COUNT];
     size_t column_count;
     TaxonText *taxa;
@@ -27,10 +27,10 @@ struct CallWriter {
     char cells[CONFIDENCE_STEPS + 1][CELL_BYTES];
 };
 
-CallWriter *call_writer_create(const Taxonomy *taxonomy, bool with_probabilities) {
+CallWriter *call_writer_create(const Taxonomy *taxonomy, CallColumns last_columns) {
     CallWriter *writer = allocate(1, sizeof *writer);
     writer->taxonomy = taxonomy;
-    writer->with_probabilities = with_probabilities;
+    writer->last_columns = last_columns;
     bool below = false;
     for (Rank rank = RANK_STRAIN; rank > RANK_ROOT; rank--) {
         if (below && taxonomy->has_rank[rank])
@@ -68,8 +68,8 @@ void call_writer_header(const CallWriter *writer, Buffer *text) {
     buffer_text(text, "read_id\ttaxon\trank\tconfidence");
     for (size_t i = 0; i < writer->column_count; i++)
         buffer_format(text, "\t%s_confidence", RANK_NAMES[writer->columns[i]]);
-    buffer_text(text, "\tseed");
-    for (size_t i = 0; writer->with_probabilities && i < writer->taxonomy->label_count; i++)
+    buffer_text(text, writer->last_columns == WITH_PLACES ? "\tseed\tgenome\tposition\tidentity" : "\tseed");
+    for (size_t i = 0; writer->last_columns == WITH_PROBABILITIES && i < writer->taxonomy->label_count; i++)
         buffer_format(text, "\t%s", writer->taxonomy->labels[i].name);
     buffer_char(text, '\n');
 }
@@ -77,6 +77,18 @@ void call_writer_header(const CallWriter *writer, Buffer *text) {
 static char *put_confidence(const CallWriter *writer, char *out, float confidence) {
     memcpy(out, writer->cells[confidence_steps(confidence)], CELL_BYTES);
     return out + 1 + CONFIDENCE_WIDTH;
+}
+
+static void put_place(const CallWriter *writer, ReadPlace place, Buffer *text) {
+    if (!place.genome) {
+        buffer_text(text, "\t\t\t");
+        return;
+    }
+    buffer_char(text, '\t');
+    buffer_unsigned(text, place.genome);
+    buffer_char(text, '\t');
+    buffer_unsigned(text, place.position);
+    buffer_append(text, writer->cells[confidence_steps(place.identity)], 1 + CONFIDENCE_WIDTH);
 }
 
 void call_writer_row(const CallWriter *writer, const char *id, size_t id_length, const ReadCall *call,
@@ -99,7 +111,9 @@ void call_writer_row(const CallWriter *writer, const char *id, size_t id_length,
             *out++ = "0123456789abcdef"[hash & 15];
     }
     text->length = (size_t)(out - text->data);
-    for (size_t i = 0; writer->with_probabilities && i < writer->taxonomy->label_count; i++) {
+    if (writer->last_columns == WITH_PLACES)
+        put_place(writer, call->place, text);
+    for (size_t i = 0; writer->last_columns == WITH_PROBABILITIES && i < writer->taxonomy->label_count; i++) {
         buffer_char(text, '\t');
         buffer_fixed(text, probabilities[i] > 0 ? probabilities[i] : 0, PROBABILITY_DECIMALS);
     }

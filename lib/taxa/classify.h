@@ -1,4 +1,4 @@
-/* From files of reads to the table of calls: all that the seeds and the network do alike. */
+/* What the seeds and the network do alike when they classify reads: their options, and the table of calls. */
 #ifndef DIADEM_TAXA_CLASSIFY_H
 #define DIADEM_TAXA_CLASSIFY_H
 
@@ -13,6 +13,7 @@ typedef struct {
     const char *reads[2]; /* the second may be NULL */
     double threshold;
     RunOptions run;
+    size_t max_bytes; /* for seeds only; 0 for what the machine has */
     /* For a network only: */
     bool probabilities, exact, one_strand;
     const char *attention; /* a second output, or NULL */
@@ -23,30 +24,30 @@ typedef struct {
     uint64_t total, at_rank[RANK_COUNT];
 } RankCounts;
 
+/* The table of calls, while it is written. */
 typedef struct {
-    PairBatch input;
-    Buffer attention; /* rows of that output */
-    bool not_numbers; /* the model's results are none, which ends the run */
-    /* For read_batch_add: */
-    const CallWriter *writer;
     const Taxonomy *taxonomy;
-    Buffer rows;
+    CallWriter *writer;
+    Output *output; /* the owner commits it */
+    RankCounts *counts;
+} CallSink;
+
+/* The rows of a batch. A zeroed one is empty; free its text. */
+typedef struct {
+    Buffer text;
     RankCounts counts;
-} ReadBatch;
+} CallRows;
 
-/* Adds the row of the batch's next pair, from a settled call. probabilities are as for call_writer_row. */
-void read_batch_add(ReadBatch *batch, const ReadPair *pair, const ReadCall *call, const float *probabilities);
+/* Writes the header, and clears the counts. Call call_sink_close in any case; it accepts a zeroed sink. */
+MUST_CHECK int call_sink_open(CallSink *sink, const char *path, const Taxonomy *taxonomy, CallColumns last_columns,
+                              RankCounts *counts, Error *error);
+void call_sink_close(CallSink *sink);
 
-typedef struct {
-    const ModelFile *model;
-    const Taxonomy *taxonomy;
-    size_t batch_bytes;
-    void *context;
-    void (*classify)(void *context, ReadBatch *batch, int worker); /* adds a row for each pair */
-} ReadClassifier;
+/* Adds the row of a settled call, as call_writer_row does. Safe from several threads. */
+void call_rows_add(CallRows *rows, const CallSink *sink, const char *id, size_t id_length, const ReadCall *call,
+                   const float *probabilities);
 
-/* Writes and commits the outputs, and sets the counts. */
-MUST_CHECK int classify_reads(const ReadClassifier *classifier, const ReadOptions *options, RankCounts *counts,
-                              Error *error);
+/* Writes and counts the rows, and empties them. */
+MUST_CHECK int call_sink_write(CallSink *sink, CallRows *rows, Error *error);
 
 #endif

@@ -7,6 +7,13 @@
 /* The call table holds four decimals: "0.1234". */
 enum { CONFIDENCE_STEPS = 10000, CONFIDENCE_WIDTH = 6 };
 
+/* Where a read aligned best. */
+typedef struct {
+    uint32_t genome;   /* from 1, in the order in which the model was given them; 0 for nowhere */
+    uint64_t position; /* from 1, in the genome's contigs end to end */
+    float identity;
+} ReadPlace;
+
 /* A zeroed ReadCall is unclassified. */
 typedef struct {
     int taxon;
@@ -15,6 +22,7 @@ typedef struct {
     /* A seed that supports the call, or 0 for none. Reads that overlap should mostly give the same one, as they do with
      * the locus that they align to. The table keeps a 32-bit hash of it. */
     uint64_t seed;
+    ReadPlace place;
 } ReadCall;
 
 /* A confidence as the table holds it: 0 to CONFIDENCE_STEPS. */

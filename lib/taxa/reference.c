@@ -20,12 +20,13 @@ typedef struct {
 static int add_genome(Listing *listing, char *path, int label, Error *error) {
     Reference *reference = listing->reference;
     reference->genomes = grow(reference->genomes, &reference->capacity, reference->count + 1, sizeof(Genome));
-    reference->genomes[reference->count++] = (Genome){path, label};
+    reference->genomes[reference->count++] = (Genome){path, label, 0};
     struct stat status;
     if (stat(path, &status) < 0)
         return error_system(error, path);
     if (S_ISDIR(status.st_mode))
         return error_set(error, "%s: is a folder, not a genome", path);
+    reference->genomes[reference->count - 1].bytes = (size_t)status.st_size;
     char *identity = text_printf("%ju %ju", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino);
     bool is_new = false;
     names_add(&listing->files, identity, &is_new);

@@ -7,6 +7,7 @@
 typedef struct {
     char *path;
     int label;
+    size_t bytes; /* of the file */
 } Genome;
 
 /* A zeroed Reference is empty. Genomes are in the table's order, or sorted by file name. */

@@ -71,6 +71,13 @@ int taxonomy_find(const Taxonomy *taxonomy, Rank rank, const char *name);
 /* The taxon itself or its ancestor at that rank, or -1. */
 int taxon_at_rank(const Taxonomy *taxonomy, int taxon, Rank rank);
 
+/* The highest taxon above this one, or itself, whose rank is `rank` or lower. */
+static inline int taxon_up_to(const Taxonomy *taxonomy, int taxon, Rank rank) {
+    while (taxonomy->taxa[taxonomy->taxa[taxon].parent].rank >= rank)
+        taxon = taxonomy->taxa[taxon].parent;
+    return taxon;
+}
+
 /* Whether taxon is clade or lies below it. */
 static inline bool taxon_within(const Taxonomy *taxonomy, int taxon, int clade) {
     return taxon >= clade && taxon < taxonomy->taxa[clade].end;

@@ -108,7 +108,7 @@ static void check_decisions(const Taxonomy *taxonomy, void *scratch) {
 static void check_table(const Taxonomy *taxonomy, void *scratch, const char *path) {
     enum { ROWS = 2000, LABELS = 8 };
     Random random = test_random();
-    CallWriter *writer = call_writer_create(taxonomy, true);
+    CallWriter *writer = call_writer_create(taxonomy, WITH_PROBABILITIES);
     Buffer text = {0};
     call_writer_header(writer, &text);
     int expected[ROWS];

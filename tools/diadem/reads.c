@@ -5,21 +5,21 @@
 #include "tools/diadem/commands.h"
 
 int train_main(int argc, char **argv) {
-    return seed_build_main("diadem train", argc, argv);
+    return seed_build_main("diadem train", false, argc, argv);
 }
 
 int add_main(int argc, char **argv) {
-    SeedBuildOptions build = {0};
+    SeedBuildCall build = {0};
     const Option options[] = {{"model", 0, "MODEL", "the model to add to, which is left as it is",
-                               .text = &build.old_model, .required = true},
+                               .text = &build.options.old_model, .required = true},
                               SEED_BUILD_OPTIONS(build),
                               {0}};
     const Command command = {
         .name = "diadem add",
         .arguments = "[MORE]",
         .about = "Adds genomes to a read model; its old genomes are not needed. MORE is a table or a folder, as for\n"
-                 "`diadem train`, with new labels or the model's own. The model's --max-memory still holds, unless\n"
-                 "another is given.",
+                 "`diadem train`, with new labels or the model's own. The model's settings still hold, unless others\n"
+                 "are given.",
         .example = "diadem add --model gut.model -o gut2.model isolates.tsv",
         .output_help = "the new model",
         .output_required = true,
@@ -27,7 +27,7 @@ int add_main(int argc, char **argv) {
         .options = options,
     };
     Call call = cli_parse(&command, argc, argv);
-    if (call.argument_count == 0 && build.hosts.count == 0)
+    if (call.argument_count == 0 && build.options.hosts.count == 0)
         cli_refuse(&call, "there is nothing to add: give a table or a folder of genomes, or --host");
     return run_seed_build(&call, build);
 }
@@ -42,7 +42,7 @@ int reads_main(int argc, char **argv) {
             "rank that the evidence supports. Writes one row for each read or pair, in input order.",
         .example = "diadem reads --model gut.model -o s1.calls.tsv s1_R1.fq.gz s1_R2.fq.gz",
         .max_arguments = 2,
-        .options = (const Option[]){READ_OPTIONS(reads, "from `diadem train`, `lstmattn train` or `import`"), {0}},
+        .options = (const Option[]){READ_OPTIONS(reads, "from `diadem train`, `lstmattn train` or `import`"), TURNS_OPTION(reads), {0}},
     };
     Call call = cli_parse(&command, argc, argv);
     return run_read_classifier(&call, reads, model_lacks_seeds(reads.model) ? network_classify : seeds_classify);

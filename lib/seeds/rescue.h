@@ -1,0 +1,13 @@
+/* Finds a read that no seed has placed, near its mate. */
+#ifndef DIADEM_SEEDS_RESCUE_H
+#define DIADEM_SEEDS_RESCUE_H
+
+#include "lib/seeds/align.h"
+
+enum { RESCUE_DIAGONALS = 8 * BLOCK_BASES };
+
+/* Of so many diagonals from *diagonal on, moves it to the one that fits the window's first 64 bases best. Returns false
+ * if that fit is no better than chance gives. */
+bool rescue_window(const Window *window, const BaseBlock *genomes, Diagonal *diagonal);
+
+#endif
