@@ -17,19 +17,20 @@ enum {
 
 /* The sample that confidences are calibrated for, as shares of its reads. */
 static const double NOVELTY_SHARES[NOVELTY_COUNT] = {
-    [NEW_STRAIN] = 0.69, [NEW_SPECIES] = 0.055, [NEW_GENUS] = 0.205, [NEW_HIGHER] = 0.05};
+    [NEW_STRAIN] = 0.62, [NEW_SPECIES] = 0.05, [NEW_GENUS] = 0.255, [NEW_HIGHER] = 0.075};
 /* A wrong family or higher taxon counts so many times, because real samples are full of lineages that no model has. */
-static const double WRONG_HIGHER_WEIGHT = 10;
-/* A wrong genus counts double for each so many errors in a base: they hide much of what tells genera apart. */
-static const double ERRORS_THAT_DOUBLE = 0.04;
+static const double WRONG_HIGHER_WEIGHT = 25;
+/* A wrong genus counts double for each so many errors in a base, which hide much of what tells genera apart. It counts
+ * less by this factor for each knot past a pair's, because a sample has few long reads, and each unnamed one is missed. */
+static const double ERRORS_THAT_DOUBLE = 0.025, LONG_READ_DISCOUNT = 0.4, PAIR_KNOT = 2;
 /* Simulated strains do not have the kinds of change that real ones have, and a fit must not tell them by that. */
 static const bool UNUSED[QUESTION_COUNT][FEATURE_COUNT] = {
     [QUESTION_KNOWN] = {[FEATURE_TRANSVERSIONS] = true, [FEATURE_GC_SHIFT] = true, [FEATURE_ALLY] = true},
     [QUESTION_GENUS] = {[FEATURE_LOG_STRICT_SCORE] = true, [FEATURE_PURITY] = true},
     [QUESTION_HIGHER] = {[FEATURE_LOG_STRICT_SCORE] = true, [FEATURE_PURITY] = true},
 };
-/* The defaults are worth this many genera with two species or more. */
-static const double DEFAULT_GENERA = 5;
+/* With this many genera of two species or more, a model's own fit and the defaults count equally. */
+static const double EVEN_GENERA = 3;
 /* The pull towards the defaults within a fit: enough to keep weights finite where the observations separate perfectly.
  */
 static const double RIDGE = 3e-6;
@@ -80,7 +81,9 @@ static double importance_of(const Observations *observations, const Observation 
     const double share = NOVELTY_SHARES[observed->novelty] / (double)observations->reads[observed->novelty];
     if (observed->answer || observed->question == QUESTION_KNOWN)
         return share;
-    return share * (observed->question == QUESTION_HIGHER ? WRONG_HIGHER_WEIGHT : exp2(observed->errors / ERRORS_THAT_DOUBLE));
+    if (observed->question == QUESTION_HIGHER)
+        return share * WRONG_HIGHER_WEIGHT;
+    return share * exp2(observed->errors / ERRORS_THAT_DOUBLE) * pow(LONG_READ_DISCOUNT, fmax(0, observed->position - PAIR_KNOT));
 }
 
 /* Logistic regression on a question's observations near a knot. It starts from `weights`, and is pulled to them. */
@@ -164,7 +167,7 @@ int calibrate(SeedModel *model, Pool *pool, Error *error) {
     double genera = 0;
     if (has_relatives && fit_all(model, OWN_FRAGMENTS, pool, &fitted, &genera, error) < 0)
         return -1;
-    const double trust = genera / (genera + DEFAULT_GENERA);
+    const double trust = genera * genera / (genera * genera + EVEN_GENERA * EVEN_GENERA);
     for (int question = 0; question < QUESTION_COUNT; question++)
         for (int knot = 0; knot < LENGTH_KNOTS; knot++)
             for (int f = 0; f < FEATURE_COUNT; f++) {

@@ -6,6 +6,9 @@
 static const double HOST_SHARE = 0.8;
 /* Where both sequences are rich in A and T, or in G and C, a point of score makes chance about half as likely. */
 static const double CHANCE_SCORE = 40, CHANCE_BASES = 2e9;
+/* A scrap of a genome in a long read may be a chimera's, a vector's or a mobile element's. It scores less than this,
+ * and less than one in so many of the read's bases. */
+enum { SCRAP_SCORE = 100, SCRAP_PARTS = 8 };
 /* Added to an alignment's length, so that rates from a short one are not extreme. */
 static const float RATE_PADDING = 8;
 /* Rates are given for so many bases, which makes all features vary about equally. */
@@ -14,6 +17,14 @@ static const float TYPICAL_PAIR = 300;
 
 int chance_score(uint64_t model_bases) {
     return (int)(CHANCE_SCORE + log2(fmax(1, (double)model_bases / CHANCE_BASES)));
+}
+
+/* Less than chance will do if it is most of a very short read, which then has few mismatches. */
+static bool is_enough(const Match *match, int chance) {
+    const int score = match->counts.score;
+    if (score < SCRAP_SCORE && SCRAP_PARTS * score < match->bases)
+        return false;
+    return score >= chance || (3 * score >= 2 * chance && 2 * score >= match->bases);
 }
 
 static void describe_alignment(const Match *best, float *features) {
@@ -69,7 +80,7 @@ void evidence_gather(const Taxonomy *taxonomy, const Findings *findings, int cha
     const bool host = findings->host.counts.score >= HOST_SHARE * findings->best.counts.score;
     const Match *best = evidence->match = host ? &findings->host : &findings->best;
     evidence->step_count = 0;
-    if (!best->counts.score || (best->counts.score < chance && 2 * best->counts.score < best->bases))
+    if (!is_enough(best, chance))
         return;
     size_t order_step = 0;
     for (int taxon = taxonomy->labels[best->label].taxon; taxon != ROOT_TAXON; taxon = taxonomy->taxa[taxon].parent) {

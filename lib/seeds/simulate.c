@@ -14,7 +14,7 @@ static const double MOST_ERRORS = 0.17;
 /* Another strain differs gene by gene: most by a few percent at most, some were swapped for a distant version, and
  * runs of them are its own. */
 enum { SHORTEST_GENE = 300, LONGEST_GENE = 1500, LONGEST_INSERTION = 300 };
-static const double MOST_STRAIN_DIVERGENCE = 0.04, SWAPPED_SHARE = 0.08, MOST_SWAPPED_DIVERGENCE = 0.2;
+static const double MOST_STRAIN_DIVERGENCE = 0.05, SWAPPED_SHARE = 0.08, MOST_SWAPPED_DIVERGENCE = 0.2;
 static const double OWN_RUN_STARTS = 0.05, OWN_RUN_GOES_ON = 0.7, INSERTION_SHARE = 0.1, MOST_WOBBLE_SHARE = 0.9;
 
 static void randomise(char *bases, size_t length, Random *random) {
