@@ -24,6 +24,12 @@ out/r                         train -o out/r genomes # genomes/b.fa
 out/r                         add --model seeds.model --host plastid.fa -o out/r
 out/r                         reads --model reads.model -o out/r R1.fq R2.fq
 out/r                         seeds build -o out/r reference.tsv # genomes/a.fa
+out/r                         seeds build --part 2 --part-size 1K -o out/r reference.tsv
+out/r                         seeds join -o out/r 1.part 2.part
+out/r                         seeds convert --model reads.model -o out/r
+out/r                         seeds match --model seeds.model -o out/r R1.fq R2.fq
+out/r                         seeds call --model seeds.model -o out/r evidence
+out/r                         seeds fit --model seeds.model -o out/r
 out/r                         seeds vote --model reads.model -o out/r R1.fq
 out/r                         lstmattn train -k 3 --embedding 4 --lstm 4 --attention 4 --rows 2 --dense 4 --steps 1 --pretrain-steps 0 --batch 4 --eval-reads 4 -o out/r reference.tsv # genomes/a.fa
 out/r                         lstmattn predict --model network.model --attention out/r -o out/c R1.fq
@@ -65,7 +71,9 @@ setup_file() {
     diadem seeds build -q -o seeds.model reference.tsv
     for mate in 1 2; do
         gzip -dc "$ROOT/examples/reads/samples/case1_R$mate.fq.gz" | sed -n 1,80p >R$mate.fq
+        diadem seeds build -q --part $mate --part-size 1K -o $mate.part reference.tsv
     done
+    diadem seeds match -q --model seeds.model R1.fq R2.fq >evidence
     diadem reads -q --model reads.model R1.fq R2.fq >calls.tsv
     diadem abundance profile -q --model reads.model calls.tsv | tee one.tsv >two.tsv
     diadem abundance table -q one.tsv two.tsv >table.tsv

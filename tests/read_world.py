@@ -114,4 +114,68 @@ def close_genera():
     pairs("close", {"new": evolve(genera[1], 0.02)})
 
 
-{"main": main_world, "crowd": crowd, "close": close_genera}[sys.argv[1]]()
+def table(path, rows):
+    """rows are a label, its lineage and its contigs."""
+    for label, _, contigs in rows:
+        fasta(f"{label}.fa", *contigs)
+    Path(path).write_text("genome\tlabel\tlineage\n" + "".join(f"{row[0]}.fa\t{row[0]}\t{row[1]}\n" for row in rows))
+
+
+def strains():
+    """200 strains, a sister species 4% away, and a genome of another phylum. All but the sister share a gene."""
+    core, gene = dna(10000), dna(1500)
+    many = [(f"strain{n}", "d__B;p__One;g__G;s__G many", [evolve(core, 0.005), gene]) for n in range(200)]
+    others = [("sister", "d__B;p__One;g__G;s__G sister", [evolve(core, 0.04)])]
+    others.append(("far", "d__B;p__Two;g__H;s__H far", [dna(5000), gene]))
+    for count in 8, 31, 33, 60, 200:
+        table(f"{count}.tsv", many[:count] + others)
+    table("species.tsv", [(label, f"d__B;p__One;g__G;s__{label}", contigs) for label, _, contigs in many] + others)
+    fasta("host.fa", dna(5000), gene)
+    pairs("strains", {"new": evolve(core, 0.005), "gene": evolve(gene, 0.003), "last": many[-1][2][0]})
+
+
+def with_errors(bases, rate):
+    return "".join(rng.choices([b, "", b + dna(1), dna(1)], [1 - rate, rate / 3, rate / 3, rate / 3])[0] for b in bases)
+
+
+def lengths():
+    """Reads of a genome that has a sister 8% away, in all shapes: a file of 100 for each."""
+    contigs = [dna(30000), dna(30000)]
+    genome = "".join(contigs)
+    rows = [("sister", "d__B;g__G;s__sister", [evolve(genome, 0.08)]), ("own", "d__B;g__G;s__own", contigs)]
+    table("lengths.tsv", rows)
+
+    def pieces(length):
+        starts = [rng.randrange(len(genome) - length) for _ in range(100)]
+        return [(start, genome[start : start + length]) for start in starts]
+
+    def write(name, reads):
+        records = (f">r{n}\n{mate}\n" for n, mates in enumerate(reads) for mate in mates)
+        Path(f"{name}.fa").write_text("".join(records))
+
+    partial = [dna(22) + bases + dna(22) for _, bases in pieces(36)]
+    write("partial", [[bases] for bases in partial])
+    write("partial_pair", [[bases, flip(bases)] for bases in partial])
+    inserts = [bases for _, bases in pieces(40)]
+    write("insert", [[bases] for bases in inserts])
+    tails = {"random": dna, "poly_g": lambda n: "G" * n, "adapter": lambda n: (ADAPTER + "G" * n)[:n]}
+    for name, tail in tails.items():
+        write(f"{name}_single", [[bases + tail(110)] for bases in inserts])
+        write(f"{name}_pair", [[bases + tail(110), flip(bases) + tail(110)] for bases in inserts])
+    overlapping = [evolve(bases, 0.03) for _, bases in pieces(220)]
+    write("joined", [[bases] for bases in overlapping])
+    write("overlapping", [[bases[:150], flip(bases)[:150]] for bases in overlapping])
+    for length in 900, 5000:
+        write(f"scrap{length}", [[dna(length // 2) + bases + dna(length // 2 - 50)] for _, bases in pieces(50)])
+    write("tiny", [[bases] for _, bases in pieces(35)])
+    for accuracy in 85, 95, 99:
+        write(f"long{accuracy}", [[with_errors(bases, 1 - accuracy / 100)] for _, bases in pieces(3000)])
+    write("longest", [[with_errors(flip(bases), 0.05)] for _, bases in pieces(30000)[:10]])
+    write("long_relative", [[with_errors(evolve(bases, 0.2), 0.01)] for _, bases in pieces(3000)])
+    with open("placed.fa", "w") as placed:
+        for number, (start, bases) in enumerate(pieces(200)):
+            bases = bases[:100] + flip(bases[100]) + bases[101:]
+            placed.write(f">{number}|{start + 1}\n{flip(bases) if number % 2 else bases}\n")
+
+
+{"main": main_world, "crowd": crowd, "close": close_genera, "strains": strains, "lengths": lengths}[sys.argv[1]]()

@@ -49,7 +49,7 @@ load reads
 }
 
 @test "confidence never falls towards the root, and a higher threshold equals one applied later" {
-    awk -F'\t' 'NR > 1 { c = $4; for (i = 5; i < NF; i++) if ($i != "") { if ($i < c || $i > 1) exit 1; c = $i } }' \
+    awk -F'\t' 'NR > 1 { c = $4; for (i = 5; i < NF - 3; i++) if ($i != "") { if ($i < c || $i > 1) exit 1; c = $i } }' \
         "$WORLD/calls.tsv"
     classify "$WORLD/world.model" --threshold 0.9 > strict.tsv
     run cmp -s strict.tsv "$WORLD/calls.tsv"
@@ -76,8 +76,8 @@ load reads
 
 @test "copies of a read share a fingerprint, and reads from all over a genome do not" {
     for i in {1..50}; do printf '>copy%s\n%s\n' "$i" "$(sed -n 2p "$WORLD/reads_1.fq")"; done > copies.fa
-    (($(diadem reads -q --model "$WORLD/world.model" copies.fa | awk 'NR > 1 { print $NF }' | sort -u | wc -l) == 1))
-    (($(awk '/^beta\|/ { print $NF }' "$WORLD/calls.tsv" | sort -u | wc -l) > 35))
+    (($(diadem reads -q --model "$WORLD/world.model" copies.fa | awk 'NR > 1 { print $(NF - 3) }' | sort -u | wc -l) == 1))
+    (($(awk '/^beta\|/ { print $(NF - 3) }' "$WORLD/calls.tsv" | sort -u | wc -l) > 35))
 }
 
 @test "no reads give a table of no rows" {
@@ -92,11 +92,11 @@ load reads
 
 @test "a damaged model, or one without seeds, is refused" {
     cp "$WORLD/world.model" bad.model
-    printf 'damage' | dd of=bad.model bs=1 seek=600000 conv=notrunc status=none
+    printf 'damage' | dd of=bad.model bs=1 seek=60000 conv=notrunc status=none
     fails_with 1 damaged diadem reads -o out.tsv --model bad.model "$WORLD/reads_1.fq"
-    LC_ALL=C sed 's/"seeds.codons":"9"/"seeds.codons":"1"/' "$WORLD/world.model" > bad.model
-    fails_with 1 seeds.codons diadem reads --model bad.model "$WORLD/reads_1.fq"
-    LC_ALL=C sed 's/seeds\.lines/other.lines/g' "$WORLD/world.model" > bad.model
+    LC_ALL=C sed 's/"seeds.reach":"2"/"seeds.reach":"9"/' "$WORLD/world.model" > bad.model
+    fails_with 1 seeds.reach diadem reads --model bad.model "$WORLD/reads_1.fq"
+    LC_ALL=C sed 's/seeds\.parts/other.parts/' "$WORLD/world.model" > bad.model
     fails_with 1 'no seeds' diadem add --model bad.model -o new.model "$WORLD/more.tsv"
 }
 
@@ -106,7 +106,7 @@ import json, random, struct, sys, zlib
 data = bytearray(open(sys.argv[1], "rb").read())
 body = 8 + struct.unpack_from("<Q", data)[0]
 header = json.loads(data[8:body])
-for name in "seeds.lines", "seeds.spill":
+for name in "seeds.1.lines", "seeds.1.spill":
     start, end = (body + offset for offset in header[name]["data_offsets"])
     data[start:end] = random.Random(1).randbytes(end - start)
     old = f'"crc32.{name}":"{header["__metadata__"]["crc32." + name]}"'

@@ -88,9 +88,9 @@ load reads
 @test "--max-memory thins the seeds, holds for later additions, and says what is too little" {
     python3 "$ROOT/tests/read_world.py" close
     diadem train -q -o full.model close.tsv
-    diadem train -q --max-memory 3M -o thin.model close.tsv
+    diadem train -q --max-memory 2M -o thin.model close.tsv
     diadem add -q --model thin.model -o added.model "$WORLD/all.tsv"
-    (($(stat -c %s full.model) > 4 << 20 && $(stat -c %s thin.model) <= 3 << 20 && $(stat -c %s added.model) <= 3 << 20))
+    (($(stat -c %s thin.model) < $(stat -c %s full.model) * 2 / 3 && $(stat -c %s added.model) <= 2 << 20))
     classify added.model > calls.tsv
     (($(called calls.tsv beta 'Beta one') >= 98))
     diadem add -q --model thin.model --max-memory 1G -o thick.model "$WORLD/all.tsv"
@@ -99,6 +99,21 @@ load reads
     # shellcheck disable=SC2154 # bats sets stderr
     diadem seeds build -q --max-memory "${stderr##* }" -o least.model close.tsv
     nothing_written none.model
+}
+
+@test "a model takes at most a byte a base, and --density trades that for distant relatives" {
+    python3 "$ROOT/tests/read_world.py" close
+    local bytes=() found=()
+    for density in low normal high; do
+        diadem train -q --density $density -o $density.model close.tsv
+        diadem train -q --density $density -o world.model "$WORLD/reference.tsv"
+        classify world.model > calls.tsv
+        bytes+=($(($(stat -c %s $density.model) * 100 / (62 * 30000))))
+        found+=("$(called calls.tsv new_beta 'Beta.*')")
+    done
+    echo "${bytes[*]}; ${found[*]}"
+    ((bytes[0] < 80 && bytes[1] < 100 && bytes[2] < 160 && found[0] < found[2]))
+    fails_with 2 'one of high, normal, low' diadem train --density 2 -o none.model close.tsv
 }
 
 @test "the example's reads get their species" {

@@ -25,13 +25,28 @@ gives() {
 }
 
 @test "released read models give their calls, and can be added to" {
-    diadem reads --model "$RELEASED/reads.model" "$RELEASED/reads.fa" | gives reads
+    diadem reads --model "$RELEASED/reads.3.model" "$RELEASED/reads.fa" | gives reads.3
+    diadem seeds call --model "$RELEASED/reads.3.model" "$RELEASED"/[12].evidence | gives reads.3
+    diadem add --model "$RELEASED/reads.3.model" --host "$EXAMPLE" -o host.model
     diadem lstmattn predict --exact --probabilities --model "$RELEASED/network.model" "$RELEASED/reads.fa" | gives network
     diadem lstmattn predict --exact --probabilities --model "$RELEASED/reads.model" "$RELEASED/reads.fa" | gives advice
     mkdir more
     example_of plastid >more/Acorus.fa
     diadem add --model "$RELEASED/reads.model" -o more.model more
     diadem reads --model more.model more/Acorus.fa | grep -q Acorus
+}
+
+# Its genomes are indexed afresh, so confidences are today's, and a read that was changed may get its species.
+@test "a read model of format 1 gives its taxa, also by way of evidence, and converts for good" {
+    diadem reads --model "$RELEASED/reads.model" "$RELEASED/reads.fa" >calls.tsv 2>note
+    grep -q 'seeds convert' note
+    cmp <(grep -v drifted calls.tsv | cut -f 1-3) <(grep -v drifted "$RELEASED/expected/reads.tsv" | cut -f 1-3)
+    cmp <(cut -f 1,2 calls.tsv | cut -d ' ' -f 1) <(cut -f 1,2 "$RELEASED/expected/reads.tsv" | cut -d ' ' -f 1)
+    diadem seeds match -q --part 1 --model "$RELEASED/reads.model" "$RELEASED/reads.fa" |
+        diadem seeds call -q --model "$RELEASED/reads.model" | cmp - calls.tsv
+    diadem seeds convert -q --model "$RELEASED/reads.model" -o new.model
+    diadem reads --model new.model "$RELEASED/reads.fa" 2>note | cmp - calls.tsv
+    run ! grep -q 'seeds convert' note
 }
 
 @test "Python's safetensors opens every kind of model, and what it saves gives the same results" {

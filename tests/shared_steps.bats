@@ -81,6 +81,7 @@ refused() {
     fails_with 1 'need a model or a reference' diadem workflow plan sheet.csv
     fails_with 2 'not both' diadem workflow plan --model "$MODEL" --reference x sheet.csv
     fails_with 2 'needs a reference' diadem workflow plan --model "$MODEL" --host x sheet.csv
+    fails_with 2 'a part size is for training' diadem workflow plan --model "$MODEL" --part-size 1G sheet.csv
     fails_with 2 '--cutoff' diadem workflow plan --cutoff 65 sheet.csv
     [[ $(diadem workflow plan --reference "$READS/reference.tsv" sheet.csv | from_json 'len(j["reference_files"])') == 6 ]]
 }

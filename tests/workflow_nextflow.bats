@@ -15,6 +15,10 @@ load workflow_scenarios
     NXF_SYNTAX_PARSER=v2 trains_a_network nextflow
 }
 
+@test "Nextflow: a model's parts are built and searched as separate jobs" {
+    works_in_parts nextflow
+}
+
 @test "Nextflow: a bad sheet or parameter is refused before any job" {
     refuses_a_bad_sheet nextflow
 }

@@ -157,6 +157,33 @@ trains_a_network() {
     same_as_plain
 }
 
+# Three parts are built and searched apart, for a sample that is scattered and for one that is not.
+works_in_parts() {
+    local study='my study (é) & co; 1' reference=$EXAMPLES/reads/reference.tsv host=$EXAMPLES/reads/host.fa.gz
+    local settings=("input=$study/samples.tsv" one_pass=true skip_multiqc=true chunk_size=40K)
+    local training=("reference=$reference" "host=$host" part_size=110K)
+    small_study "$study"
+    gzip -dc "$study/case1_R1.fq.gz" | sed -n 1,200p >"$study/few.fq"
+    printf 's2\t\t\tfew.fq\t\n' >>"$study/samples.tsv"
+    diadem train -q --host "$host" --part-size 110K -o parts.model "$reference"
+    watch_steps
+
+    watched "$1" "${settings[@]}" "${training[@]}"
+    [[ $(grep -c '^seeds build' steps.last) == 3 && $(grep -c '^seeds match' steps.last) == 9 ]]
+    cmp parts.model results/model/reads.model
+    plain "$study/samples.tsv" parts.model
+    same_as_plain
+
+    watched "$1" "${settings[@]}" "${training[@]}" threshold=0.9
+    [[ $(commands_run) == *"seeds call"* && ! $(commands_run) =~ build|join|match ]]
+    READ_OPTIONS='--threshold 0.9' plain "$study/samples.tsv" parts.model
+    same_as_plain
+
+    watched "$1" "${settings[@]}" model=parts.model threshold=0.9 outdir=given
+    [[ $(grep -c '^seeds match' steps.last) == 9 ]]
+    same_as_plain given
+}
+
 # The first training fails once it has written a checkpoint, since its model has no place to go.
 resumes_a_training() {
     local reference=$EXAMPLES/reads/reference.tsv

@@ -12,6 +12,10 @@ load workflow_scenarios
     reruns_only_what_changed snakemake7
 }
 
+@test "Snakemake 7: a model's parts are built and searched as separate jobs" {
+    works_in_parts snakemake7
+}
+
 @test "Snakemake 7: a network, trained or given, gives the plain commands' tables; a changed setting trains again" {
     trains_a_network snakemake7
 }
@@ -35,6 +39,10 @@ load workflow_scenarios
 
 @test "Snakemake 9: a killed run resumes; a new cutoff or sample reruns only what it must; one pass agrees" {
     reruns_only_what_changed snakemake9
+}
+
+@test "Snakemake 9: a model's parts are built and searched as separate jobs" {
+    works_in_parts snakemake9
 }
 
 @test "Snakemake 9: a network, trained or given, gives the plain commands' tables; a changed setting trains again" {

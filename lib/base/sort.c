@@ -1,17 +1,14 @@
 #include "lib/base/sort.h"
 
-#include <stdlib.h>
+#include <htslib/ksort.h>
 
-enum { FEW_KEYS = 32 };
+enum { FEW_KEYS = 24 };
 
-static int compare_keys(const void *left, const void *right) {
-    uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
-    return (a > b) - (a < b);
-}
+KSORT_INIT_STATIC(keys, uint64_t, ks_lt_generic) // NOLINT
 
 void sort_keys(uint64_t *keys, size_t count) {
     if (count > FEW_KEYS) {
-        qsort(keys, count, sizeof *keys, compare_keys);
+        ks_combsort(keys, count, keys);
         return;
     }
     for (size_t i = 1; i < count; i++) {

@@ -22,8 +22,9 @@ int run_seed_build(Call *call, SeedBuildCall build) {
     options->run = call->run;
     check_part_size(call, options->settings.part_bases);
     if (build.density)
-        options->settings.reach = SEED_MIN_REACH + (unsigned)cli_choice(call, "density", build.density,
-                                                                        (const char *const[]){"high", "normal", "low", NULL});
+        options->settings.reach =
+            SEED_MIN_REACH +
+            (unsigned)cli_choice(call, "density", build.density, (const char *const[]){"high", "normal", "low", NULL});
     SeedModelSize size;
     int status = seeds_build(options, &size, &call->error);
     free(options->hosts.items);
@@ -32,8 +33,9 @@ int run_seed_build(Call *call, SeedBuildCall build) {
 
 int seed_build_main(const char *name, bool with_part, int argc, char **argv) {
     SeedBuildCall build = {0};
-    const Option part = {"part", 0, "N", "build only this part, for `diadem seeds join`", .integer = &build.part,
-                         .min = 1, .max = INT32_MAX};
+    const Option part = {
+        "part",          0, "N", "build only this part, for `diadem seeds join`", .integer = &build.part, .min = 1,
+        .max = INT32_MAX};
     const Command command = {
         .name = name,
         .arguments = "REFERENCE",

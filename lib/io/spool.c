@@ -1,5 +1,6 @@
 #include "lib/io/spool.h"
 
+#include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -18,6 +19,7 @@ void temporary_describe(const char *folder, Error *error) {
 
 int temporary_open(const char *folder, Error *error) {
     char *path = text_printf("%s/.diadem.XXXXXX", folder_or_default(folder));
+    signal(SIGXFSZ, SIG_IGN); /* a file size limit then fails the write, like a full disk */
     int descriptor = mkstemp(path);
     if (descriptor < 0)
         temporary_describe(folder, error);

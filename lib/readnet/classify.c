@@ -81,7 +81,8 @@ static void classify_chunk(const NetworkClassifier *job, PredictionWorker *worke
             read_call_decide(job->taxonomy, worker->scratch, probabilities, shape->classes, job->options->threshold);
         if (job->options->probabilities)
             memcpy(worker->label_probabilities, probabilities, shape->classes * sizeof *probabilities);
-        call_rows_add(&batch->rows, &job->calls, pair->mates->header, pair->id_length, &call, worker->label_probabilities);
+        call_rows_add(&batch->rows, &job->calls, pair->mates->header, pair->id_length, &call,
+                      worker->label_probabilities);
         if (attention)
             attention = format_attention(&shape->vocabulary, pair, attention, &batch->attention);
     }

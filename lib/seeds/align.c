@@ -7,12 +7,17 @@ enum {
     STEP = 8,
     STEPS_IN_BLOCK = BLOCK_BASES / STEP,
     PLACES = 64, /* more than the steps in a window */
-    /* Gaps are tried if this much of a perfect score is missing, and if so many bases start a run of 8 matches on one
+    /* Gaps are tried if this much of a perfect score is missing, and if so many bases start a run of matches on one
      * of the nearest diagonals. Chance gives that in about one window in a hundred. */
     GAPS_MIN_LOSS = 16,
     GAPS_MIN_RUNS = 3,
+    GAPS_RUN = 8,
     NEAR_DIAGONALS = 8,
     GAPPED_MIN_SCORE = 48, /* gaps give chance more room */
+    /* Of the 64 bases around a seed, chance leaves 30 or more different. */
+    FLANK_BASES = (BLOCK_BASES - SEED_SPAN) / 2,
+    FLANKS_MAX_MISMATCHES = 24,
+    FLANK_RUN = 6,
 };
 static const uint64_t ONE_IN_BYTES = 0x0101010101010101;
 
@@ -119,34 +124,61 @@ ALWAYS_INLINE void count_changes(const Window *window, Comparison *with, unsigne
     counts->strict_score = strict.counts.score;
 }
 
-ALWAYS_INLINE uint64_t runs_of_eight(uint64_t bits) {
+/* The starts of runs of 5 to 8 bits. */
+ALWAYS_INLINE uint64_t runs_of(unsigned length, uint64_t bits) {
     bits &= bits >> 1;
     bits &= bits >> 2;
-    return bits & bits >> 4;
+    return bits & bits >> (length - 4);
+}
+
+/* The starts of such runs of matches on the nearest diagonals, but not on the middle one. */
+ALWAYS_INLINE uint64_t near_runs(unsigned length, BaseBlock read, uint64_t compared, BaseBlock first,
+                                 BaseBlock second) {
+    static const uint64_t offsets[NEAR_DIAGONALS] = {BAND_REACH - 4, BAND_REACH - 3, BAND_REACH - 2, BAND_REACH - 1,
+                                                     BAND_REACH + 1, BAND_REACH + 2, BAND_REACH + 3, BAND_REACH + 4};
+    uint64_t starts = 0;
+#pragma GCC unroll 1
+    for (size_t d = 0; d < NEAR_DIAGONALS; d++) {
+        uint64_t strong = first.strong >> offsets[d] | second.strong << (BLOCK_BASES - offsets[d]);
+        uint64_t keto = first.keto >> offsets[d] | second.keto << (BLOCK_BASES - offsets[d]);
+        starts |= runs_of(length, compared & ~((strong ^ read.strong) | (keto ^ read.keto)));
+    }
+    return starts;
 }
 
 ALWAYS_INLINE bool neighbours_match(const Window *window, const BaseBlock *facing, const Comparison *straight,
                                     unsigned blocks) {
-    static const uint64_t offsets[NEAR_DIAGONALS] = {BAND_REACH - 4, BAND_REACH - 3, BAND_REACH - 2, BAND_REACH - 1,
-                                                     BAND_REACH + 1, BAND_REACH + 2, BAND_REACH + 3, BAND_REACH + 4};
     int runs = 0;
-    for (unsigned b = 0; b < blocks; b++) {
-        const BaseBlock read = window->blocks[b], first = facing[b], second = facing[b + 1];
-        const uint64_t compared = straight->compared[b];
-        uint64_t starts = 0;
-#pragma GCC unroll 1
-        for (size_t d = 0; d < NEAR_DIAGONALS; d++) {
-            uint64_t strong = first.strong >> offsets[d] | second.strong << (BLOCK_BASES - offsets[d]);
-            uint64_t keto = first.keto >> offsets[d] | second.keto << (BLOCK_BASES - offsets[d]);
-            starts |= runs_of_eight(compared & ~((strong ^ read.strong) | (keto ^ read.keto)));
-        }
-        runs += __builtin_popcountll(starts & ~runs_of_eight(~(straight->changes[b].strong | straight->changes[b].keto)));
-    }
+    for (unsigned b = 0; b < blocks; b++)
+        runs += __builtin_popcountll(
+            near_runs(GAPS_RUN, window->blocks[b], straight->compared[b], facing[b], facing[b + 1]) &
+            ~runs_of(GAPS_RUN, ~(straight->changes[b].strong | straight->changes[b].keto)));
     return runs >= GAPS_MIN_RUNS;
 }
 
-/* Replaces the segment if gaps give a better one. */
-ALWAYS_INLINE bool align_with_gaps(const Window *window, const BaseBlock *facing, const Comparison *straight,
+VECTORISED(check_flanks,
+           (const Window *window, const BaseBlock *genomes, Diagonal diagonal, unsigned seed, bool *match),
+           (window, genomes, diagonal, seed, match)) {
+    const unsigned start = (unsigned)min_size(seed - min_size(seed, FLANK_BASES), window->length - BLOCK_BASES);
+    const BaseBlock read = bases_at(window->blocks, start), genome = facing_bases(genomes, diagonal, start);
+    const uint64_t *known = window->known + start / BLOCK_BASES, flanks = ~(low_bits(SEED_SPAN) << (seed - start));
+    const uint64_t differ = (read.strong ^ genome.strong) | (read.keto ^ genome.keto);
+    const BaseBlock before = {genome.strong << BAND_REACH, genome.keto << BAND_REACH};
+    const BaseBlock after = {genome.strong >> BAND_REACH, genome.keto >> BAND_REACH};
+    *match =
+        __builtin_popcountll(differ & bits_from(known[0], known[1], start % BLOCK_BASES)) <= FLANKS_MAX_MISMATCHES ||
+        near_runs(FLANK_RUN, read, flanks, before, after);
+}
+
+bool flanks_match(const Window *window, const BaseBlock *genomes, Diagonal diagonal, unsigned seed_start) {
+    bool match = true;
+    if (window->length >= BLOCK_BASES)
+        check_flanks(window, genomes, diagonal, seed_start, &match);
+    return match;
+}
+
+/* Replaces the segment if gaps give a better one. That is counted at once, for its path is dear to find again. */
+ALWAYS_INLINE void align_with_gaps(const Window *window, const BaseBlock *facing, const Comparison *straight,
                                    unsigned blocks, Segment *segment) {
     AlignmentPath path;
     Comparison with = {0};
@@ -164,10 +196,22 @@ ALWAYS_INLINE bool align_with_gaps(const Window *window, const BaseBlock *facing
     Segment gapped = *segment;
     find_segment(&with, blocks, 1, GAP_PENALTY, &gapped);
     if (gapped.counts.score <= segment->counts.score || gapped.counts.score < GAPPED_MIN_SCORE)
-        return false;
+        return;
     *segment = gapped;
     count_changes(window, &with, blocks, path.stretches, path.count, segment);
-    return true;
+}
+
+/* Returns the bases that are compared. */
+ALWAYS_INLINE int compare_straight(const Window *window, const BaseBlock *facing, unsigned from, unsigned to,
+                                   Comparison *straight) {
+    int bases = 0;
+    for (unsigned b = 0; b * BLOCK_BASES < window->length; b++) {
+        straight->changes[b] = changes_in(window, facing, b, 0);
+        straight->compared[b] = window->known[b] & range_in_block(from, to, b);
+        straight->gaps[b] = 0;
+        bases += __builtin_popcountll(straight->compared[b]);
+    }
+    return bases;
 }
 
 KERNEL(window_align,
@@ -177,20 +221,23 @@ KERNEL(window_align,
     const unsigned blocks = (unsigned)blocks_for(window->length);
     BaseBlock facing[FACING_BLOCKS];
     Comparison straight;
-    int perfect = 0;
     fetch_facing(genomes, diagonal, blocks, facing);
-    *segment = (Segment){0};
-    for (unsigned b = 0; b < blocks; b++) {
-        straight.changes[b] = changes_in(window, facing, b, 0);
-        straight.compared[b] = window->known[b] & range_in_block(from, to, b);
-        straight.gaps[b] = 0;
-        segment->differing[b] = straight.changes[b].strong | straight.changes[b].keto;
-        perfect += __builtin_popcountll(straight.compared[b]);
-    }
+    const int perfect = compare_straight(window, facing, from, to, &straight);
+    segment->start_shift = segment->end_shift = 0;
     find_segment(&straight, blocks, 1, 0, segment);
-    if (segment->counts.score + GAPS_MIN_LOSS <= perfect && neighbours_match(window, facing, &straight, blocks) &&
-        align_with_gaps(window, facing, &straight, blocks, segment))
+    if (segment->counts.score + GAPS_MIN_LOSS <= perfect && neighbours_match(window, facing, &straight, blocks))
+        align_with_gaps(window, facing, &straight, blocks, segment);
+    segment->end = (unsigned)min_size(segment->end, to);
+}
+
+KERNEL(segment_count, (const Window *window, const BaseBlock *genomes, Diagonal diagonal, Segment *segment),
+       (window, genomes, diagonal, segment)) {
+    if (segment->counts.bases)
         return;
-    if (segment->counts.score >= SEGMENT_MIN_SCORE)
-        count_changes(window, &straight, blocks, &(Stretch){0, (uint16_t)window->length, 0}, 1, segment);
+    const unsigned blocks = (unsigned)blocks_for(window->length);
+    BaseBlock facing[FACING_BLOCKS];
+    Comparison straight;
+    fetch_facing(genomes, diagonal, blocks, facing);
+    compare_straight(window, facing, segment->start, segment->end, &straight);
+    count_changes(window, &straight, blocks, &(Stretch){0, (uint16_t)window->length, 0}, 1, segment);
 }

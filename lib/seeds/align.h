@@ -10,7 +10,7 @@ enum {
     GAP_PENALTY = 3,
     /* With this for each mismatch and gap, only stretches above 86% identity gain: those of another strain. */
     STRICT_PENALTY = 6,
-    /* A chance match of one seed rarely extends to this. Of a segment that scores less, only the score is set. */
+    /* A chance match of one seed rarely extends to this. */
     SEGMENT_MIN_SCORE = 24,
 };
 
@@ -22,6 +22,11 @@ typedef struct {
 
 static inline Diagonal diagonal_moved(Diagonal diagonal, long bases) {
     return (Diagonal){diagonal.origin + (uint64_t)(diagonal.reversed ? -bases : bases), diagonal.reversed};
+}
+
+/* Whether a gapped alignment along one could well take in the other. */
+static inline bool diagonals_are_near(Diagonal a, Diagonal b) {
+    return a.reversed == b.reversed && a.origin - b.origin + BLOCK_BASES / 4 <= BLOCK_BASES / 2;
 }
 
 /* The 64 bases that face a window's from `start` on. */
@@ -49,12 +54,18 @@ typedef struct {
     unsigned start, end;
     int start_shift, end_shift; /* how far its ends lie ahead of the diagonal */
     AlignmentCounts counts;
-    uint64_t differing[WINDOW_BLOCKS + 1]; /* the positions that do not match on the diagonal itself */
 } Segment;
 
-/* Aligns the window's bases [from, to). The genomes must reach GENOMES_MARGIN_BLOCKS to both sides of the origin, less
- * one. */
+/* Aligns the window's bases [from, to), where `from` is a multiple of 8. Of the counts, only the score need be set.
+ * The genomes must reach GENOMES_MARGIN_BLOCKS beyond the window's middle. */
 void window_align(const Window *window, const BaseBlock *genomes, Diagonal diagonal, unsigned from, unsigned to,
                   Segment *segment);
+
+/* Sets the rest of the counts. */
+void segment_count(const Window *window, const BaseBlock *genomes, Diagonal diagonal, Segment *segment);
+
+/* Whether the bases around a seed that lies on the diagonal match better than chance, on it or next to it. This is far
+ * cheaper than an alignment, and reads only the seed's block, the one before and the two after. */
+bool flanks_match(const Window *window, const BaseBlock *genomes, Diagonal diagonal, unsigned seed_start);
 
 #endif

@@ -133,19 +133,17 @@ static int fill_table(const ModelBuild *build, SeedPart *part, uint64_t planned_
         return 0;
     const double least = LEAST_BYTES_PER_BASE * (double)genomes_bases(genomes) + 2 * RESERVED_PER_PART +
                          RESERVED_PER_GENOME * (double)genomes->count;
-    return error_set(error, "these genomes do not fit in --max-memory, however far their seeds are thinned; give it %.0fM",
-                     ceil((least * (double)build->bases / (double)planned_bases + (double)reserved_bytes(build)) / MEGABYTE));
+    return error_set(
+        error, "these genomes do not fit in --max-memory, however far their seeds are thinned; give it %.0fM",
+        ceil((least * (double)build->bases / (double)planned_bases + (double)reserved_bytes(build)) / MEGABYTE));
 }
 
 static int index_part(ModelBuild *build, size_t planned, size_t index, Error *error) {
     const PartPlan *plan = &build->plan;
-    uint64_t planned_bases = 0;
-    for (size_t i = plan->part_starts[planned]; i < plan->part_starts[planned + 1]; i++)
-        planned_bases += plan->sources[i].bases;
     SeedPart part = {0};
     int status = genomes_load(&part, plan, planned, build->model.taxonomy, build->run, error);
     if (status == 0)
-        status = fill_table(build, &part, planned_bases, error);
+        status = fill_table(build, &part, plan_part_bases(plan, planned), error);
     if (status == 0 && part.table.keep < SEED_KEEP_ALL)
         progress_note(&build->run->progress, "%.0f%% of part %zu's seeds are kept, to stay within --max-memory",
                       100.0 * part.table.keep / SEED_KEEP_ALL, index + 1);
@@ -193,7 +191,8 @@ static int write_lone_part(ModelBuild *build, size_t number, Error *error) {
     if (number > count)
         return error_set(error, "there is no part %zu: these genomes make %zu", number, count);
     const uint64_t hash = mix64(mix64(mix64(settings->reach) + settings->part_bases) + settings->max_bytes);
-    build->model.lone = (LonePart){number, count, plan_fingerprint(&build->plan, build->model.taxonomy) ^ (uint32_t)hash};
+    build->model.lone =
+        (LonePart){number, count, plan_fingerprint(&build->plan, build->model.taxonomy) ^ (uint32_t)hash};
     return begin_file(build, build->run->output, 1, error) < 0 ? -1 : index_part(build, number - 1, 0, error);
 }
 
@@ -234,11 +233,14 @@ int seeds_build(const SeedBuildOptions *options, SeedModelSize *size, Error *err
     return status;
 }
 
-long seeds_count_parts(const SeedBuildOptions *options, Error *error) {
+int seeds_plan_parts(const SeedBuildOptions *options, PartJobs *jobs, Error *error) {
     ModelBuild build = {0};
-    long count = plan_parts(&build, options, error) < 0 ? -1 : (long)build.plan.part_count;
+    int status = plan_parts(&build, options, error);
+    *jobs = (PartJobs){build.plan.part_count, 0};
+    for (size_t i = 0; i < jobs->count; i++)
+        jobs->largest = max_size(jobs->largest, plan_part_bases(&build.plan, i));
     build_free(&build);
-    return count;
+    return status;
 }
 
 int seeds_open_indexed(SeedModel *model, const char *path, const RunOptions *run, Error *error) {
@@ -246,7 +248,8 @@ int seeds_open_indexed(SeedModel *model, const char *path, const RunOptions *run
         return -1;
     if (!model->genomes_only)
         return 0;
-    progress_note(&run->progress, "%s has format 1, and is indexed afresh; `diadem seeds convert` does that for good", path);
+    progress_note(&run->progress, "%s has format 1, and is indexed afresh; `diadem seeds convert` does that for good",
+                  path);
     ModelBuild build = {.old = *model, .run = run};
     *model = (SeedModel){0};
     int status = plan_parts(&build, &(SeedBuildOptions){0}, error);

@@ -11,6 +11,7 @@
 enum {
     NEWTON_STEPS = 40,
     OWN_FRAGMENTS = 48000,
+    FRAGMENTS_PER_GENUS = 1200,
     DEFAULT_FRAGMENTS = 1000000,
     BASES_PER_FRAGMENT = 500, /* a small reference has only so many different reads to give */
 };
@@ -21,13 +22,14 @@ static const double NOVELTY_SHARES[NOVELTY_COUNT] = {
 /* A wrong family or higher taxon counts so many times, because real samples are full of lineages that no model has. */
 static const double WRONG_HIGHER_WEIGHT = 25;
 /* A wrong genus counts double for each so many errors in a base, which hide much of what tells genera apart. It counts
- * less by this factor for each knot past a pair's, because a sample has few long reads, and each unnamed one is missed. */
+ * less by this factor for each knot past a pair's, because a sample has few long reads, and each unnamed one is missed.
+ */
 static const double ERRORS_THAT_DOUBLE = 0.025, LONG_READ_DISCOUNT = 0.4, PAIR_KNOT = 2;
 /* Simulated strains do not have the kinds of change that real ones have, and a fit must not tell them by that. */
 static const bool UNUSED[QUESTION_COUNT][FEATURE_COUNT] = {
     [QUESTION_KNOWN] = {[FEATURE_TRANSVERSIONS] = true, [FEATURE_GC_SHIFT] = true, [FEATURE_ALLY] = true},
-    [QUESTION_GENUS] = {[FEATURE_LOG_STRICT_SCORE] = true, [FEATURE_PURITY] = true},
-    [QUESTION_HIGHER] = {[FEATURE_LOG_STRICT_SCORE] = true, [FEATURE_PURITY] = true},
+    [QUESTION_GENUS] = {[FEATURE_PURITY] = true},
+    [QUESTION_HIGHER] = {[FEATURE_PURITY] = true},
 };
 /* With this many genera of two species or more, a model's own fit and the defaults count equally. */
 static const double EVEN_GENERA = 3;
@@ -83,7 +85,8 @@ static double importance_of(const Observations *observations, const Observation 
         return share;
     if (observed->question == QUESTION_HIGHER)
         return share * WRONG_HIGHER_WEIGHT;
-    return share * exp2(observed->errors / ERRORS_THAT_DOUBLE) * pow(LONG_READ_DISCOUNT, fmax(0, observed->position - PAIR_KNOT));
+    return share * exp2(observed->errors / ERRORS_THAT_DOUBLE) *
+           pow(LONG_READ_DISCOUNT, fmax(0, observed->position - PAIR_KNOT));
 }
 
 /* Logistic regression on a question's observations near a knot. It starts from `weights`, and is pulled to them. */
@@ -150,7 +153,8 @@ static int fit_all(const SeedModel *model, size_t fragments, Pool *pool, Calibra
     fragments = min_size(fragments, model->bases / BASES_PER_FRAGMENT);
     int status = leave_out_observe(model, fragments, pool, &work.observations, error);
     *genera = genera_behind(model->taxonomy, &work.observations, QUESTION_GENUS);
-    for (Observation *observed = work.observations.items; observed < work.observations.items + work.observations.count; observed++)
+    for (Observation *observed = work.observations.items; observed < work.observations.items + work.observations.count;
+         observed++)
         for (int f = 0; f < FEATURE_COUNT; f++)
             observed->features[f] *= (float)!UNUSED[observed->question][f];
     if (status == 0)
@@ -159,13 +163,23 @@ static int fit_all(const SeedModel *model, size_t fragments, Pool *pool, Calibra
     return status;
 }
 
-int calibrate(SeedModel *model, Pool *pool, Error *error) {
+/* By genera, not by genomes: a read costs an alignment for each of its relatives, so the time would grow with the square
+ * of their number. There is nothing to learn without two genera, one of them of two species. */
+static size_t own_fragments(const Taxonomy *taxonomy) {
+    size_t genera = 0;
     bool has_relatives = false;
-    for (size_t i = 0; i < model->taxonomy->label_count; i++)
-        has_relatives |= has_sister_species(model->taxonomy, model->taxonomy->labels[i].taxon);
+    for (int taxon = ROOT_TAXON + 1; taxon < (int)taxonomy->taxon_count; taxon++)
+        genera += taxonomy->taxa[taxon].rank == RANK_GENUS;
+    for (size_t i = 0; i < taxonomy->label_count; i++)
+        has_relatives |= has_sister_species(taxonomy, taxonomy->labels[i].taxon);
+    return has_relatives && genera > 1 ? min_size(OWN_FRAGMENTS, FRAGMENTS_PER_GENUS * genera) : 0;
+}
+
+int calibrate(SeedModel *model, Pool *pool, Error *error) {
+    const size_t fragments = own_fragments(model->taxonomy);
     Calibration fitted = model->calibration;
     double genera = 0;
-    if (has_relatives && fit_all(model, OWN_FRAGMENTS, pool, &fitted, &genera, error) < 0)
+    if (fragments && fit_all(model, fragments, pool, &fitted, &genera, error) < 0)
         return -1;
     const double trust = genera * genera / (genera * genera + EVEN_GENERA * EVEN_GENERA);
     for (int question = 0; question < QUESTION_COUNT; question++)
@@ -184,7 +198,10 @@ static void format_defaults(const Calibration *calibration, Buffer *text) {
         buffer_text(text, "    {\n");
         for (int knot = 0; knot < LENGTH_KNOTS; knot++)
             for (int f = 0; f < FEATURE_COUNT; f++)
-                buffer_format(text, "%s%.2fF%s", f == 0 ? "        {" : f % 10 ? " " : "\n         ",
+                buffer_format(text, "%s%.2fF%s",
+                              f == 0   ? "        {"
+                              : f % 10 ? " "
+                                       : "\n         ",
                               calibration->weights[question][knot][f], f + 1 < FEATURE_COUNT ? "," : "},\n");
         buffer_text(text, "    },\n");
     }

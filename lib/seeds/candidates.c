@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "lib/math/cpu.h"
-#include "lib/seeds/band.h"
 #include "lib/seeds/mask.h"
+#include "lib/seeds/rescue.h"
 
 enum {
     GOOD_SCORE = 36, /* chance seldom gives a window this, even in a mammal's genome */
@@ -13,7 +13,7 @@ enum {
 
 /* A repeat in a read can match one that was too short to be masked in the genomes. */
 static int bases_in_repeats(const Window *window, const Segment *segment) {
-    const unsigned length = (unsigned)min_size(segment->end, window->length) - segment->start;
+    const unsigned length = segment->end - segment->start;
     BaseBlock blocks[WINDOW_BLOCKS + 1] = {0};
     uint64_t usable[WINDOW_BLOCKS + 1];
     memset(usable, 0xff, sizeof usable);
@@ -26,13 +26,13 @@ static int bases_in_repeats(const Window *window, const Segment *segment) {
     return masked;
 }
 
-bool candidate_align(Candidate *candidate, const Genomes *genomes, const Window *window) {
+int candidate_align(Candidate *candidate, const Genomes *genomes, const Window *window) {
     window_align(window, genomes->blocks, candidate->diagonal, 0, window->length, &candidate->segment);
     const int least = (int)max_size(SEGMENT_MIN_SCORE, min_size(GOOD_SCORE, 3 * window->length / 4));
     int32_t *score = &candidate->segment.counts.score;
     if (*score < least || (*score < LONG_SCORE && *score - bases_in_repeats(window, &candidate->segment) < least))
         *score = 0;
-    return candidate_is_good(candidate);
+    return *score;
 }
 
 /* Finds the seed among the 64 starts of a block, on either strand. A few of its bases rule out nearly all. */
@@ -59,62 +59,88 @@ ALWAYS_INLINE bool locate_seed(const BaseBlock *genomes, uint32_t block, const W
     return false;
 }
 
-ALWAYS_INLINE uint64_t block_of_seed(Diagonal diagonal, unsigned start) {
-    return (diagonal.reversed ? diagonal.origin - start - (SEED_SPAN - 1) : diagonal.origin + start) / BLOCK_BASES;
+/* Where a window's seed starts in the genomes. */
+ALWAYS_INLINE uint64_t seed_position(Diagonal diagonal, unsigned start) {
+    return diagonal.reversed ? diagonal.origin - start - (SEED_SPAN - 1) : diagonal.origin + start;
 }
 
-ALWAYS_INLINE bool has_seed(const Candidate *known, unsigned start, uint32_t block) {
-    const uint64_t *differing = known->segment.differing + start / BLOCK_BASES;
-    return block_of_seed(known->diagonal, start) == block &&
-           (bits_from(differing[0], differing[1], start % BLOCK_BASES) & SEED_BASES) == 0;
-}
-
-/* Whether the known alignment went by way of this diagonal, or had the choice. */
-ALWAYS_INLINE bool passes_by(const Candidate *known, Diagonal diagonal, unsigned start) {
-    return known->segment.counts.gaps && known->diagonal.reversed == diagonal.reversed &&
-           diagonal.origin - known->diagonal.origin + BAND_REACH / 2 <= BAND_REACH && start >= known->segment.start &&
-           start < known->segment.end;
+ALWAYS_INLINE bool lies_on(const BaseBlock *genomes, const Candidate *known, const Window *window, unsigned start,
+                           uint32_t block) {
+    const uint64_t position = seed_position(known->diagonal, start);
+    if (position / BLOCK_BASES != block)
+        return false;
+    const uint64_t own = seed_word(bases_at(window->blocks, start));
+    return seed_word(bases_at(genomes, position)) == (known->diagonal.reversed ? seed_word_reversed(own) : own);
 }
 
 ALWAYS_INLINE uint32_t *recent_at(Candidates *candidates, uint64_t block, size_t mask) {
     return &candidates->recent[(uint32_t)block * 0x9e3779b1U >> 16 & mask];
 }
 
-KERNEL(candidates_find,
-       (Candidates * candidates, const Genomes *genomes, const Window *windows, const Seed *seeds, const Hit *hits,
-        size_t hit_count),
-       (candidates, genomes, windows, seeds, hits, hit_count)) {
+/* What a window's alignment will read and, for a pair, the search for its mate. */
+ALWAYS_INLINE void fetch_bases(const Genomes *genomes, Diagonal diagonal, const Window *windows, bool is_pair) {
+    enum { LINE_BASES = CACHE_LINE_BYTES / sizeof(BaseBlock) * BLOCK_BASES };
+    const long reach = is_pair ? (long)farthest_mate((Diagonal){0}, windows).origin : WINDOW_BASES;
+    for (long at = -BLOCK_BASES; at < reach + LINE_BASES; at += LINE_BASES)
+        __builtin_prefetch(
+            &genomes->blocks[min_size(diagonal_moved(diagonal, at).origin, genomes->starts[genomes->count]) /
+                             BLOCK_BASES]);
+}
+
+KERNEL(candidates_locate,
+       (Candidates * candidates, const Genomes *genomes, const Molecules *molecules, const Molecule *molecule,
+        const Hit *hits, size_t hit_count),
+       (candidates, genomes, molecules, molecule, hits, hit_count)) {
+    const Window *windows = molecule_windows(molecules, molecule);
+    const Seed *seeds = molecule_seeds(molecules, molecule);
     const size_t mask = hit_count < RECENT_BLOCKS / 256 ? RECENT_BLOCKS / 32 - 1 : RECENT_BLOCKS - 1;
     const uint64_t end_block = genomes->starts[genomes->count] / BLOCK_BASES;
     candidates->count = 0;
     for (const Hit *hit = hits; hit < hits + hit_count; hit++) {
+        if (hit->block < GENOMES_MARGIN_BLOCKS || hit->block >= end_block)
+            continue;
         const unsigned w = seed_window(seeds[hit->seed]), start = seed_start(seeds[hit->seed]);
         const uint32_t recent = *recent_at(candidates, hit->block, mask);
-        Candidate *known = recent < candidates->count && candidates->items[recent].window == w
-                               ? &candidates->items[recent]
-                               : NULL;
-        if (known && has_seed(known, start, hit->block)) {
-            known->distinctive |= !hit->crowded;
+        const bool is_known = recent < candidates->count && candidates->items[recent].window == w;
+        if (is_known && lies_on(genomes->blocks, &candidates->items[recent], &windows[w], start, hit->block)) {
+            candidates->items[recent].distinctive |= !hit->crowded;
             continue;
         }
         Diagonal diagonal;
-        if (hit->block < GENOMES_MARGIN_BLOCKS || hit->block >= end_block || /* in a damaged table */
-            !locate_seed(genomes->blocks, hit->block, &windows[w], start, &diagonal))
+        if (!locate_seed(genomes->blocks, hit->block, &windows[w], start, &diagonal) ||
+            !flanks_match(&windows[w], genomes->blocks, diagonal, start))
             continue;
-        if (known && passes_by(known, diagonal, start)) {
-            known->distinctive |= !hit->crowded;
-            continue;
-        }
-        if (candidates->count == candidates->capacity)
-            candidates->items = grow(candidates->items, &candidates->capacity, candidates->count + 1, sizeof *known);
-        Candidate *added = &candidates->items[candidates->count];
+        Candidate *added = candidates_reserve(candidates);
         added->diagonal = diagonal;
         added->window = w;
         added->block = hit->block;
+        added->start = start;
+        added->neighbour = is_known ? (int32_t)recent : NO_CANDIDATE;
         added->distinctive = !hit->crowded;
-        candidate_align(added, genomes, &windows[w]);
+        fetch_bases(genomes, diagonal, windows, molecule->is_pair);
         for (unsigned later = start; later < windows[w].length + BLOCK_BASES - SEED_SPAN; later += BLOCK_BASES)
-            *recent_at(candidates, block_of_seed(diagonal, later), mask) = (uint32_t)candidates->count;
+            *recent_at(candidates, seed_position(diagonal, later) / BLOCK_BASES, mask) = (uint32_t)candidates->count;
         candidates->count++;
+    }
+}
+
+/* Whether the known alignment went by way of the candidate's seed, or had the choice. */
+static bool takes_in(const Candidate *known, const Candidate *candidate) {
+    return known->segment.counts.gaps && diagonals_are_near(known->diagonal, candidate->diagonal) &&
+           candidate->start >= known->segment.start && candidate->start < known->segment.end;
+}
+
+void candidates_align(Candidates *candidates, const Genomes *genomes, const Window *windows) {
+    Candidate *items = candidates->items;
+    for (Candidate *candidate = items; candidate < items + candidates->count; candidate++) {
+        int32_t known = candidate->neighbour;
+        known = known != NO_CANDIDATE && items[known].taken_in ? items[known].neighbour : known;
+        candidate->neighbour = known;
+        if ((candidate->taken_in = known != NO_CANDIDATE && takes_in(&items[known], candidate))) {
+            items[known].distinctive |= candidate->distinctive;
+            candidate->segment.counts.score = 0;
+        } else {
+            candidate_align(candidate, genomes, &windows[candidate->window]);
+        }
     }
 }

@@ -19,7 +19,8 @@ static int open_model(SeedCaller *caller, Error *error) {
 }
 
 static int open_sink(SeedCaller *caller, RankCounts *counts, Error *error) {
-    return call_sink_open(&caller->sink, caller->options->run.output, caller->model.taxonomy, WITH_PLACES, counts, error);
+    return call_sink_open(&caller->sink, caller->options->run.output, caller->model.taxonomy, WITH_PLACES, counts,
+                          error);
 }
 
 static int close_caller(SeedCaller *caller, int status, Error *error) {
@@ -126,7 +127,8 @@ static void call_evidence(void *context, void *data, int worker) {
     for (size_t i = 0; i < batch->evidence.read_count; i++) {
         const char *name = NULL;
         Findings findings;
-        batch->status = evidence_next(caller->streams, &batch->evidence, &name, &findings, &batch->scratch, &batch->error);
+        batch->status =
+            evidence_next(caller->streams, &batch->evidence, &name, &findings, &batch->scratch, &batch->error);
         if (batch->status < 0)
             return;
         add_call(caller, name, &findings, &batch->rows);

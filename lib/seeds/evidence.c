@@ -29,7 +29,8 @@ static bool is_enough(const Match *match, int chance) {
 
 static void describe_alignment(const Match *best, float *features) {
     const AlignmentCounts *counts = &best->counts;
-    const float score = (float)counts->score, aligned = (float)counts->bases, per_base = RATE_UNIT / (aligned + RATE_PADDING);
+    const float score = (float)counts->score, aligned = (float)counts->bases,
+                per_base = RATE_UNIT / (aligned + RATE_PADDING);
     const float divergence = (float)counts->mismatches * per_base;
     features[FEATURE_CONSTANT] = 1;
     features[FEATURE_LOG_SCORE] = logf(score / TYPICAL_PAIR);
@@ -40,9 +41,9 @@ static void describe_alignment(const Match *best, float *features) {
     features[FEATURE_GAPS] = (float)counts->gaps * per_base;
     features[FEATURE_TRANSVERSIONS] = (float)counts->transversions * per_base;
     features[FEATURE_CODING_CHANGES] = ((float)counts->mismatches - (float)counts->wobble_mismatches) * per_base;
-    features[FEATURE_PERIODICITY] = RATE_UNIT * sqrtf(fmaxf(0, (float)counts->periodicity) / (float)counts->squared_bases);
+    features[FEATURE_PERIODICITY] =
+        RATE_UNIT * sqrtf(fmaxf(0, (float)counts->periodicity) / (float)counts->squared_bases);
     features[FEATURE_GC_SHIFT] = fabsf((float)counts->gc_gain) * per_base;
-    features[FEATURE_LOG_STRICT_SCORE] = logf((1 + (float)counts->strict_score) / TYPICAL_PAIR);
     features[FEATURE_PURITY] = (float)counts->strict_score / score;
 }
 

@@ -18,7 +18,6 @@ typedef enum {
     FEATURE_CODING_CHANGES, /* mismatches outside the wobble position */
     FEATURE_PERIODICITY,    /* the divergence that is evolution's, not the sequencer's */
     FEATURE_GC_SHIFT,
-    FEATURE_LOG_STRICT_SCORE,
     FEATURE_PURITY,       /* the strict score's share: another strain differs in patches, another species all along */
     FEATURE_CONSERVATION, /* how well labels of other orders match too */
     FEATURE_ALLY,         /* how well another species inside the taxon matches */

@@ -35,7 +35,8 @@ static void keep_rivals(Findings *findings, const Taxonomy *taxonomy, const uint
         if (is_new)
             species[species_count++] = own_species;
         if (kept || is_new)
-            findings->rivals[findings->rival_count++] = (Rival){(uint32_t)keys[i], INT32_MAX - (int32_t)(keys[i] >> 32)};
+            findings->rivals[findings->rival_count++] =
+                (Rival){(uint32_t)keys[i], INT32_MAX - (int32_t)(keys[i] >> 32)};
     }
 }
 

@@ -41,7 +41,8 @@ static double *share_out(const Taxonomy *taxonomy, size_t fragments) {
     for (const Label *label = taxonomy->labels; label < end; label++)
         genomes[taxon_up_to(taxonomy, label->taxon, RANK_GENUS)] += (double)label->genomes;
     for (const Label *label = taxonomy->labels; label < end; label++) {
-        shares[label->taxon] = label->host ? 0 : 1 / sqrt(fmax(1, genomes[taxon_up_to(taxonomy, label->taxon, RANK_GENUS)]));
+        shares[label->taxon] =
+            label->host ? 0 : 1 / sqrt(fmax(1, genomes[taxon_up_to(taxonomy, label->taxon, RANK_GENUS)]));
         total += shares[label->taxon] * (double)label->genomes;
     }
     for (size_t t = 0; t < taxonomy->taxon_count; t++)
@@ -64,7 +65,8 @@ static void add_fragment(LeaveOut *run, TriedFragment fragment) {
     const Taxonomy *taxonomy = run->model->taxonomy;
     const int species = fragment.left_out[NEW_SPECIES] = taxon_up_to(taxonomy, fragment.taxon, RANK_SPECIES);
     const bool has_sister_strain = fragment.taxon != species && taxonomy->taxa[species].end > species + 2;
-    fragment.left_out[NEW_STRAIN] = has_sister_strain ? fragment.taxon : -1;
+    /* Half are simulated even then, for the strains of a reference may be clones. */
+    fragment.left_out[NEW_STRAIN] = has_sister_strain && random_below(&fragment.random, 2) ? fragment.taxon : -1;
     fragment.left_out[NEW_GENUS] = taxon_up_to(taxonomy, fragment.taxon, RANK_GENUS);
     fragment.left_out[NEW_HIGHER] = taxon_up_to(taxonomy, fragment.taxon, higher_rank(&fragment.random));
     batch->fragments[batch->count++] = fragment;
@@ -75,7 +77,8 @@ static void simulate_batch(void *context, size_t item, int worker) {
     const LeaveOut *run = context;
     TriedBatch *batch = run->batches[run->first_new + item];
     for (TriedFragment *fragment = batch->fragments; fragment < batch->fragments + batch->count; fragment++)
-        fragment->errors = simulate_molecules(&batch->molecules, &run->part.genomes, fragment->genome, &fragment->random);
+        fragment->errors =
+            simulate_molecules(&batch->molecules, &run->part.genomes, fragment->genome, &fragment->random);
     molecules_find_seeds(&batch->molecules, run->model->settings.reach);
 }
 
@@ -101,7 +104,8 @@ static void add_matches(void *context, size_t molecule, Match *matches, size_t c
     const bool is_simulated = fragment->left_out[NEW_STRAIN] < 0;
     if (molecule % 2 && is_simulated)
         findings_add(&findings[NEW_STRAIN], taxonomy, matches, count, &batch->scratch);
-    for (Novelty novelty = is_simulated ? NEW_SPECIES : NEW_STRAIN; molecule % 2 == 0 && novelty < NOVELTY_COUNT; novelty++) {
+    for (Novelty novelty = is_simulated ? NEW_SPECIES : NEW_STRAIN; molecule % 2 == 0 && novelty < NOVELTY_COUNT;
+         novelty++) {
         size_t kept = 0;
         for (size_t i = 0; i < count; i++)
             if (!taxon_within(taxonomy, taxonomy->labels[matches[i].label].taxon, fragment->left_out[novelty]))
@@ -112,7 +116,9 @@ static void add_matches(void *context, size_t molecule, Match *matches, size_t c
 
 static void match_batch(void *context, size_t item, int worker) {
     const LeaveOut *run = context;
-    match_molecules(run->matchers[worker], &run->part, &run->batches[item]->molecules, add_matches, run->batches[item]);
+    TriedBatch *batch = run->batches[item];
+    match_molecules(run->matchers[worker],
+                    &(MatchJob){&run->part, batch->taxonomy, &batch->molecules, true, add_matches, batch});
 }
 
 static void record(const Taxonomy *taxonomy, const TriedFragment *fragment, Observation observed, const Step *step,
@@ -142,7 +148,8 @@ static void observe(const SeedModel *model, TriedFragment *fragment, Novelty nov
     const Rank higher = higher_rank(&fragment->random); /* one stands for all */
     Observation observed = {.novelty = novelty,
                             .source = fragment->left_out[NEW_GENUS],
-                            .position = knot_position(evidence.match->bases), .errors = fragment->errors};
+                            .position = knot_position(evidence.match->bases),
+                            .errors = fragment->errors};
     for (const Step *step = evidence.steps; step < evidence.steps + evidence.step_count; step++) {
         const Rank rank = taxonomy->taxa[step->taxon].rank;
         const bool asked[] = {[QUESTION_KNOWN] = step->taxon == species && novelty != NEW_HIGHER,

@@ -105,8 +105,8 @@ static int append_genome(void *context, void *batch, Error *error) {
 
 int genomes_load(SeedPart *part, const PartPlan *plan, size_t index, Taxonomy *taxonomy, const RunOptions *run,
                  Error *error) {
-    GenomeLoad load = {part,           plan,             plan->part_starts[index], plan->part_starts[index + 1], taxonomy,
-                       &run->progress, adapters_create()};
+    GenomeLoad load = {part,     plan,           plan->part_starts[index], plan->part_starts[index + 1],
+                       taxonomy, &run->progress, adapters_create()};
     part->numbers = allocate(load.end - load.next, sizeof *part->numbers);
     Pipeline pipeline = {&load, sizeof(PackedFile), next_file, pack_file, append_genome, release_file};
     int status = pipeline_run(run->pool, &pipeline, error);

@@ -6,7 +6,7 @@
 #include "lib/seeds/molecule.h"
 #include "lib/seeds/table.h"
 
-/* A block that may hold a seed. It is below the table's block_count, whatever the table holds. */
+/* A block that may hold a seed. In a damaged table, it may lie outside the genomes. */
 typedef struct {
     uint32_t block;
     uint16_t seed; /* among its molecule's */
@@ -15,9 +15,14 @@ typedef struct {
 
 enum { MOLECULES_UNDER_WAY = 4 };
 
+typedef struct {
+    Buffer probes, picked, hits;
+    size_t probe_count, picked_count;
+} LookupStage;
+
 /* Scratch memory. A zeroed one is ready. */
 typedef struct {
-    Buffer slots[MOLECULES_UNDER_WAY], hits[MOLECULES_UNDER_WAY];
+    LookupStage stages[MOLECULES_UNDER_WAY];
 } Lookups;
 
 /* Visits each molecule that has hits, in order. They are sorted by seed, and then by block. */

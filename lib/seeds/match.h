@@ -5,6 +5,7 @@
 
 #include "lib/seeds/align.h"
 #include "lib/seeds/part.h"
+#include "lib/taxa/taxonomy.h"
 
 /* One label's best alignments, summed over a molecule's windows. Part of the evidence stream's format. */
 typedef struct {
@@ -24,9 +25,17 @@ typedef struct Matcher Matcher;
 Matcher **matchers_create(const Pool *pool);
 void matchers_free(Matcher **matchers);
 
-/* Visits each molecule that matches any label, in order. The visitor may change the matches. */
-typedef void MatchVisitor(void *context, size_t molecule, Match *matches, size_t count);
-void match_molecules(Matcher *matcher, const SeedPart *part, const Molecules *molecules, MatchVisitor *visit,
-                     void *context);
+typedef struct {
+    const SeedPart *part;
+    const Taxonomy *taxonomy;
+    const Molecules *molecules;
+    /* Otherwise only the best match and the hosts' have their place and all their counts, and the rest their score. */
+    bool describe_all;
+    /* Called for each molecule that matches any label, in order. It may change the matches. */
+    void (*visit)(void *context, size_t molecule, Match *matches, size_t count);
+    void *context;
+} MatchJob;
+
+void match_molecules(Matcher *matcher, const MatchJob *job);
 
 #endif

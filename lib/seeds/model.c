@@ -82,8 +82,9 @@ static void *copy_tensor(const SeedModel *model, TensorName name, TensorType typ
 
 static int load_numbers(const SeedModel *model, size_t index, SeedPart *part, Error *error) {
     const size_t count = part->genomes.count;
-    part->numbers = model->genomes_only ? allocate(count, sizeof *part->numbers)
-                                        : copy_tensor(model, part_name(index, "genome_numbers"), TENSOR_U32, count, error);
+    part->numbers = model->genomes_only
+                        ? allocate(count, sizeof *part->numbers)
+                        : copy_tensor(model, part_name(index, "genome_numbers"), TENSOR_U32, count, error);
     for (uint32_t i = 0; model->genomes_only && i < count; i++)
         part->numbers[i] = i;
     return part->numbers ? 0 : -1;
@@ -125,8 +126,8 @@ int seed_part_open(const SeedModel *model, size_t index, SeedPart *part, Error *
         return -1;
     table->line_count = lines->size[0];
     table->spill_count = spill->size[0];
-    if (table->line_count == 0 || table->line_count > UINT32_MAX)
-        return model_damaged(model->file, error, "a seed table has %zu lines", table->line_count);
+    if (table->line_count == 0 || table->line_count > UINT32_MAX || table->spill_count < SPILL_MARGIN)
+        return model_damaged(model->file, error, "the seed table of its part %zu has no usable size", index + 1);
     return 0;
 }
 
@@ -240,6 +241,16 @@ int seed_model_open(SeedModel *model, const char *path, Error *error) {
         return error_set(error, "%s: is only part %zu of %zu; `diadem seeds join` makes the model from them all", path,
                          model->lone.number, model->lone.count);
     return 0;
+}
+
+int seeds_stored_parts(const char *path, PartJobs *jobs, Error *error) {
+    SeedModel model;
+    int status = seed_model_open(&model, path, error);
+    *jobs = (PartJobs){status == 0 ? model.part_count : 0, 0};
+    for (size_t i = 0; i < jobs->count; i++)
+        jobs->largest = max_size(jobs->largest, model.parts[i].bytes);
+    seed_model_free(&model);
+    return status;
 }
 
 void seed_model_free(SeedModel *model) {

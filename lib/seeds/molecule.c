@@ -69,7 +69,8 @@ void molecules_find_seeds(Molecules *molecules, unsigned reach) {
         for (size_t w = 0; w < molecule->window_count; w++) {
             const Window *window = molecule_windows(molecules, molecule) + w;
             Seed *listed = (Seed *)buffer_reserve(seeds, SEED_SCAN_BASES * sizeof(Seed));
-            size_t count = seeds_list(reach, window->blocks, max_size(window->length + 1, SEED_SPAN) - SEED_SPAN, listed);
+            size_t count =
+                seeds_list(reach, window->blocks, max_size(window->length + 1, SEED_SPAN) - SEED_SPAN, listed);
             for (size_t i = 0; i < count; i++)
                 listed[i] |= w << 8;
             seeds->length += count * sizeof(Seed);

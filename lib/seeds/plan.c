@@ -37,7 +37,8 @@ static int compare_sources(const void *left, const void *right) {
 static size_t species_end(const PartPlan *plan, const Taxonomy *taxonomy, size_t first, uint64_t *bases) {
     const int species = taxon_up_to(taxonomy, plan->sources[first].taxon, RANK_SPECIES);
     size_t end = first;
-    for (*bases = 0; end < plan->count && taxon_up_to(taxonomy, plan->sources[end].taxon, RANK_SPECIES) == species; end++)
+    for (*bases = 0; end < plan->count && taxon_up_to(taxonomy, plan->sources[end].taxon, RANK_SPECIES) == species;
+         end++)
         *bases += plan->sources[end].bases;
     return end;
 }
@@ -62,6 +63,13 @@ void plan_cut(PartPlan *plan, const Taxonomy *taxonomy, size_t part_bases) {
         }
     }
     plan->part_starts[plan->part_count] = plan->count;
+}
+
+uint64_t plan_part_bases(const PartPlan *plan, size_t index) {
+    uint64_t bases = 0;
+    for (size_t i = plan->part_starts[index]; i < plan->part_starts[index + 1]; i++)
+        bases += plan->sources[i].bases;
+    return bases;
 }
 
 uint32_t plan_fingerprint(const PartPlan *plan, const Taxonomy *taxonomy) {

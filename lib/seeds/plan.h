@@ -31,6 +31,8 @@ void plan_add_part(PartPlan *plan, const SeedPart *part);
 /* Makes parts of about equal size, and as few as hold about `part_bases` each. No genome is cut. */
 void plan_cut(PartPlan *plan, const Taxonomy *taxonomy, size_t part_bases);
 
+uint64_t plan_part_bases(const PartPlan *plan, size_t index);
+
 /* Tells plans, and their labels, apart. */
 uint32_t plan_fingerprint(const PartPlan *plan, const Taxonomy *taxonomy);
 

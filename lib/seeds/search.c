@@ -100,7 +100,8 @@ static void search_batch(void *context, void *data, int worker) {
     }
     molecules_find_seeds(&reads->molecules, search->model->settings.reach);
     for (size_t p = 0; p < turn->part_count; p++)
-        match_molecules(turn->matchers[worker], &turn->parts[p], &reads->molecules, add_matches, batch);
+        match_molecules(turn->matchers[worker],
+                        &(MatchJob){&turn->parts[p], batch->taxonomy, &reads->molecules, false, add_matches, batch});
     batch->records.length = 0;
     for (size_t i = 0; i < count && !turn->is_last; i++)
         findings_encode(&reads->findings[i], &batch->records);

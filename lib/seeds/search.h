@@ -18,7 +18,7 @@ typedef struct {
     const SeedModel *model;
     size_t first_part, end_part;
     void *context;
-    void (*finish)(void *context, SearchedReads *reads);               /* on a worker */
+    void (*finish)(void *context, SearchedReads *reads);             /* on a worker */
     int (*write)(void *context, SearchedReads *reads, Error *error); /* in the order of the reads */
 } ReadSearch;
 

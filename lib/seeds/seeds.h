@@ -29,8 +29,15 @@ MUST_CHECK int seeds_build(const SeedBuildOptions *options, SeedModelSize *size,
 /* Makes of all its lone parts, in any order, the model that seeds_build would have made at once. */
 MUST_CHECK int seeds_join(TextList paths, const RunOptions *run, SeedModelSize *size, Error *error);
 
-/* How many parts seeds_build would make of a reference and hosts. The genomes are not read. Returns -1 on failure. */
-MUST_CHECK long seeds_count_parts(const SeedBuildOptions *options, Error *error);
+/* For those who make a job of each part. */
+typedef struct {
+    size_t count;
+    size_t largest; /* in bytes, or about */
+} PartJobs;
+
+/* Those that seeds_build would make, without reading the genomes; and those of a stored model. */
+MUST_CHECK int seeds_plan_parts(const SeedBuildOptions *options, PartJobs *jobs, Error *error);
+MUST_CHECK int seeds_stored_parts(const char *path, PartJobs *jobs, Error *error);
 
 /* seed_model_open, for searching: a model of format 1 is first indexed afresh, into a temporary file. */
 MUST_CHECK int seeds_open_indexed(SeedModel *model, const char *path, const RunOptions *run, Error *error);

@@ -58,7 +58,8 @@ static void add_pair(Molecules *molecules, char *fragment, size_t length, size_t
 }
 
 float simulate_molecules(Molecules *molecules, const Genomes *genomes, size_t genome, Random *random) {
-    const double kind = random_unit(random), noise = random_unit(random), indel_share = sqrt((double)random_unit(random));
+    const double kind = random_unit(random), noise = random_unit(random),
+                 indel_share = sqrt((double)random_unit(random));
     const size_t mate_length = MATE_LENGTHS[random_below(random, COUNT_OF(MATE_LENGTHS))];
     const bool is_pair = kind < PAIR_SHARE, is_long = kind >= 1 - LONG_SHARE;
     const size_t wanted = is_pair   ? INSERT

@@ -6,7 +6,8 @@
 #include "lib/dna/genomes.h"
 #include "lib/seeds/molecule.h"
 
-/* Adds the two molecules of a random fragment of a genome, the genome's own first. Returns their rate of long-read errors. */
+/* Adds the two molecules of a random fragment of a genome, the genome's own first. Returns their rate of long-read
+ * errors. */
 float simulate_molecules(Molecules *molecules, const Genomes *genomes, size_t genome, Random *random);
 
 #endif

@@ -20,7 +20,7 @@ enum {
 
 /* Entries for each line. Lines are overfilled so that few places stay empty, and the more so if entries come in the
  * clumps of seeds that labels share. This keeps an entry's cost just under BYTES_PER_ENTRY. */
-static const double LOAD = 17, LOAD_PER_HOLDER = 1.3, BYTES_PER_ENTRY = 4.4;
+static const double LOAD = 16.5, LOAD_PER_HOLDER = 2.5, BYTES_PER_ENTRY = 4.35;
 
 /* The low half of a seed's hash, above its block. */
 typedef uint64_t Key;
@@ -235,7 +235,6 @@ static void move_spill(void *context, size_t number, int worker) {
         line->more += line->more ? (uint32_t)bucket->first_spill - 1 : 0;
 }
 
-/* The spill starts with an unused entry, which keeps a `more` of 0 free to mean none. */
 static void join_spills(TableBuild *build, Pool *pool) {
     SeedTable *table = build->table;
     const size_t buckets = (size_t)1 << build->bucket_bits;
@@ -246,6 +245,7 @@ static void join_spills(TableBuild *build, Pool *pool) {
         table->spill_count += bucket->spill_count;
         table->entry_count += bucket->entry_count;
     }
+    table->spill_count += SPILL_MARGIN - 1;
     table->spill = build->spill = allocate(table->spill_count, sizeof *table->spill);
     parallel_for(pool, buckets, move_spill, build);
 }

@@ -17,6 +17,9 @@
 
 enum {
     LINE_ENTRIES = 15,
+    ENTRIES_AT_ONCE = 16,
+    SPILL_MARGIN =
+        ENTRIES_AT_ONCE + 1, /* unused entries: one before the first line's spill, the rest after the last's */
     /* Of one species' strains that share a seed, only the first so many are entered. Every species is. */
     SEED_MAX_STRAINS = 32,
 };
@@ -60,25 +63,49 @@ static inline SeedSlot seed_slot(const SeedTable *table, uint32_t tags, Seed see
     return (SeedSlot){(uint32_t)(place >> 64), (uint32_t)(((uint64_t)place >> 32) * tags >> 32) * table->block_count};
 }
 
-/* A mask of the line's entries that lie in [base, base + count). */
-static inline unsigned line_entries_plain(const SeedLine *line, uint32_t base, uint32_t count) {
+/* A mask of those of ENTRIES_AT_ONCE entries that lie in [base, base + count). */
+static inline unsigned entries_within_plain(const uint32_t *entries, uint32_t base, uint32_t count) {
     unsigned found = 0;
-    for (unsigned i = 0; i < LINE_ENTRIES; i++)
-        found |= (unsigned)(line->entries[i] - base < count) << i;
+    for (unsigned i = 0; i < ENTRIES_AT_ONCE; i++)
+        found |= (unsigned)(entries[i] - base < count) << i;
     return found;
 }
 
-static inline unsigned line_entries_in(const SeedLine *line, uint32_t base, uint32_t count) {
-#ifdef __SSE2__ /* its comparisons are signed */
-    const __m128i from = _mm_set1_epi32((int)(base ^ 1U << 31)), below = _mm_set1_epi32((int)(count ^ 1U << 31));
-    __m128i in[4];
-    for (int i = 0; i < 4; i++)
-        in[i] = _mm_cmpgt_epi32(below, _mm_sub_epi32(_mm_loadu_si128((const __m128i *)line + i), from));
-    __m128i bytes = _mm_packs_epi16(_mm_packs_epi32(in[0], in[1]), _mm_packs_epi32(in[2], in[3]));
-    return (unsigned)_mm_movemask_epi8(bytes) & ((1U << LINE_ENTRIES) - 1);
-#else
-    return line_entries_plain(line, base, count);
-#endif
+/* A mask of those that are above the next. */
+static inline unsigned entries_falling_plain(const uint32_t *entries) {
+    unsigned found = 0;
+    for (unsigned i = 0; i < ENTRIES_AT_ONCE; i++)
+        found |= (unsigned)(entries[i] > entries[i + 1]) << i;
+    return found;
 }
+
+#ifdef __SSE2__
+/* Four entries less `base`, shifted so that signed comparisons order them. */
+static inline __m128i entries_above(const void *entries, int quarter, uint32_t base) {
+    return _mm_sub_epi32(_mm_loadu_si128((const __m128i *)entries + quarter), _mm_set1_epi32((int)(base ^ 1U << 31)));
+}
+
+static inline unsigned mask_of_quarters(const __m128i quarters[4]) {
+    return (unsigned)_mm_movemask_epi8(
+        _mm_packs_epi16(_mm_packs_epi32(quarters[0], quarters[1]), _mm_packs_epi32(quarters[2], quarters[3])));
+}
+
+static inline unsigned entries_within(const uint32_t *entries, uint32_t base, uint32_t count) {
+    __m128i within[4];
+    for (int i = 0; i < 4; i++)
+        within[i] = _mm_cmpgt_epi32(_mm_set1_epi32((int)(count ^ 1U << 31)), entries_above(entries, i, base));
+    return mask_of_quarters(within);
+}
+
+static inline unsigned entries_falling(const uint32_t *entries) {
+    __m128i falling[4];
+    for (int i = 0; i < 4; i++)
+        falling[i] = _mm_cmpgt_epi32(entries_above(entries, i, 0), entries_above(entries + 1, i, 0));
+    return mask_of_quarters(falling);
+}
+#else
+#define entries_within entries_within_plain
+#define entries_falling entries_falling_plain
+#endif
 
 #endif

@@ -1,6 +1,7 @@
 /* The table of read calls: read_id, taxon, rank, confidence; then genus_confidence, family_confidence and so on, for
  * each of the model's ranks but its deepest (empty where the call has no such rank); seed; and either genome, position
- * and identity or, if asked for, a probability for each label. An unclassified read has "unclassified" as its taxon and rank, and confidence 0. */
+ * and identity or, if asked for, a probability for each label. An unclassified read has "unclassified" as its taxon and
+ * rank, and confidence 0. */
 #ifndef DIADEM_TAXA_CALL_TABLE_H
 #define DIADEM_TAXA_CALL_TABLE_H
 

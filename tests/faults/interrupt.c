@@ -21,6 +21,11 @@ ssize_t write(int descriptor, const void *bytes, size_t count) { // NOLINT(*-par
     return syscall(SYS_write, descriptor, bytes, count);
 }
 
+ssize_t pwrite(int descriptor, const void *bytes, size_t count, off_t offset) { // NOLINT(*-parameter-name)
+    interrupt(descriptor, bytes, count);
+    return syscall(SYS_pwrite64, descriptor, bytes, count, offset);
+}
+
 size_t fwrite(const void *items, size_t size, size_t count, FILE *file) { // NOLINT(*-parameter-name)
     interrupt(fileno(file), items, size * count);
     size_t (*real)(const void *, size_t, size_t, FILE *) = dlsym(RTLD_NEXT, "fwrite");

@@ -6,13 +6,14 @@ load ../workflows
 
 runs_on_slurm() {
     small_study study
+    diadem train -q --part-size 150K -o study/reads.model "$EXAMPLES/reads/reference.tsv"
     plain study/samples.tsv study/reads.model
     : >"$SLURM_JOB_LOG"
-    workflow "$1" input=study/samples.tsv "reference=$EXAMPLES/reads/reference.tsv" chunk_size=100K
+    workflow "$1" input=study/samples.tsv "reference=$EXAMPLES/reads/reference.tsv" chunk_size=100K part_size=150K
     same_as_plain
     [[ -s results/multiqc/multiqc_report.html ]]
-    # Contigs take 15 jobs in two chunks, reads 3, and the cohort 5.
-    [[ $(grep -c JobState=COMPLETED "$SLURM_JOB_LOG") == 23 && $(wc -l <"$SLURM_JOB_LOG") == 23 ]]
+    # Contigs take 15 jobs in two chunks, a model of two parts 3, reads 4, and the cohort 5.
+    [[ $(grep -c JobState=COMPLETED "$SLURM_JOB_LOG") == 27 && $(wc -l <"$SLURM_JOB_LOG") == 27 ]]
 }
 
 @test "Nextflow on Slurm" {

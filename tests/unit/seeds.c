@@ -1,9 +1,8 @@
-/* The bit-parallel parts of the seed search, each against a letter-by-letter version. */
+/* Packed bases, seeds, masks and the table, each against a plain version. */
 #include <string.h>
 
 #include "lib/base/memory.h"
 #include "lib/dna/mutate.h"
-#include "lib/seeds/align.h"
 #include "lib/seeds/mask.h"
 #include "lib/seeds/table.h"
 #include "tests/unit/check.h"
@@ -47,91 +46,40 @@ static void test_store(Random *random) {
     genomes_free(&genomes);
 }
 
-static bool seed_of(SeedPattern pattern, const char *letters, unsigned offset, Seed *seed) {
-    BaseBlock *blocks = packed(letters, (size_t)2 * BLOCK_BASES);
-    bool chosen = seed_starts(pattern, blocks) >> offset & 1;
-    *seed = seed_at(pattern, blocks, offset);
+static bool seed_of(unsigned reach, const char *letters, unsigned start, uint64_t *hash) {
+    BaseBlock *blocks = packed(letters, (size_t)5 * BLOCK_BASES);
+    Seed seeds[SEED_SCAN_BASES];
+    bool chosen = false;
+    for (size_t i = seeds_list(reach, blocks, SEED_SCAN_BASES, seeds); i-- > 0;)
+        if (seed_start(seeds[i]) == start) {
+            chosen = true;
+            *hash = seed_hash(seeds[i]);
+        }
     free(blocks);
     return chosen;
 }
 
 /* A seed is the same on the other strand, in other surroundings and with other third bases, but not otherwise. */
-static void test_seeds(Random *random) {
+static void test_seeds(unsigned reach, double density, Random *random) {
     int chosen_count = 0;
-    for (int round = 0; round < ROUNDS; round++) {
-        SeedPattern pattern = {SEED_MIN_CODONS + (unsigned)round % 3, SEED_KEEP_ALL};
-        unsigned span = seed_span(pattern), here = random_below(random, 64), there = random_below(random, 64);
-        char one[2 * BLOCK_BASES], other[2 * BLOCK_BASES];
+    for (int round = 0; round < 4 * ROUNDS; round++) {
+        unsigned here = random_below(random, SEED_SCAN_BASES), there = random_below(random, SEED_SCAN_BASES);
+        char one[5 * BLOCK_BASES], other[5 * BLOCK_BASES];
         random_letters(one, sizeof one, random);
         random_letters(other, sizeof other, random);
-        for (unsigned i = 0; i < span; i++)
+        for (unsigned i = 0; i < SEED_SPAN; i++)
             if (i % 3 != 2)
                 other[there + i] = one[here + i];
-        reverse_complement(other + there, span);
-        Seed a, b;
-        bool chosen = seed_of(pattern, one, here, &a);
-        CHECK(seed_of(pattern, other, there, &b) == chosen && a.hash == b.hash && a.reversed != b.reversed);
+        reverse_complement(other + there, SEED_SPAN);
+        uint64_t a = 0, b = 0;
+        bool chosen = seed_of(reach, one, here, &a);
+        CHECK(seed_of(reach, other, there, &b) == chosen && a == b);
         chosen_count += chosen;
-        char *base = other + there + 3 * random_below(random, pattern.codons) + random_below(random, 2);
+        char *base = other + there + 3 * random_below(random, 9) + random_below(random, 2);
         *base = *base == 'A' ? 'C' : 'A';
-        seed_of(pattern, other, there, &b);
-        CHECK(a.hash != b.hash);
+        CHECK(!seed_of(reach, other, there, &b) || a != b);
     }
-    CHECK_NEAR((double)chosen_count / ROUNDS, 1.0 / SEED_SPACING, 0.05);
-}
-
-static Segment count_by_letter(const char *read, const char *facing, unsigned start, unsigned end) {
-    Segment segment = {0};
-    unsigned by_phase[3] = {0};
-    for (unsigned i = start; i < end; i++) {
-        bool differs = read[i] != 'N' && read[i] != facing[i];
-        segment.score += read[i] == 'N' ? 0 : differs ? -1 : 1;
-        segment.mismatches += differs;
-        by_phase[i % 3] += differs;
-        segment.transversions += differs && !strchr("AG", read[i]) != !strchr("AG", facing[i]);
-        segment.gc_gain += differs ? !!strchr("CG", read[i]) - !!strchr("CG", facing[i]) : 0;
-    }
-    segment.wobble_mismatches = (unsigned)max_size(by_phase[0], max_size(by_phase[1], by_phase[2]));
-    return segment;
-}
-
-static void test_alignment(Random *random) {
-    char genome[3 * MARGIN], facing[WINDOW_BASES], read[WINDOW_BASES];
-    random_letters(genome, sizeof genome, random);
-    BaseBlock *blocks = packed(genome, sizeof genome);
-    for (int round = 0; round < ROUNDS / 4; round++) {
-        unsigned length = 1 + random_below(random, WINDOW_BASES), at = MARGIN + random_below(random, WINDOW_BASES);
-        Diagonal diagonal = {round % 2 ? at + length - 1 : at, round % 2};
-        memcpy(facing, genome + at, length);
-        reverse_complement(facing, diagonal.reversed ? length : 0);
-        memcpy(read, facing, length);
-        mutate_bases(read, length, 0.3 * random_unit(random), 0.5, random);
-        random_letters(read, random_below(random, length / 2 + 1), random);
-        read[random_below(random, length)] = 'N';
-        Window window;
-        Segment got;
-        window_pack(read, length, &window);
-        window_align(&window, blocks, diagonal, 0, length, &got);
-        int best = 0;
-        for (unsigned start = 0; start < length; start += 8)
-            for (int end = (int)start, score = 0; end<(int)length; end += 8, best = score> best ? score : best)
-                score += count_by_letter(read, facing, end, min_size(end + 8, length)).score;
-        CHECK(got.score == best);
-        if (best < SEGMENT_MIN_SCORE)
-            continue;
-        int strict = 0;
-        for (unsigned start = got.start; start < got.end; start += 8)
-            for (unsigned end = start + 8; end <= got.end; end += 8) {
-                Segment part = count_by_letter(read, facing, start, min_size(end, length));
-                int score = part.score - (STRICT_PENALTY - 1) * (int)part.mismatches;
-                strict = score > strict ? score : strict;
-            }
-        CHECK((int)got.strict_score == strict);
-        Segment expected = count_by_letter(read, facing, got.start, min_size(got.end, length));
-        CHECK(got.score == expected.score && got.mismatches == expected.mismatches && got.gc_gain == expected.gc_gain);
-        CHECK(got.wobble_mismatches == expected.wobble_mismatches && got.transversions == expected.transversions);
-    }
-    free(blocks);
+    CHECK_NEAR((double)chosen_count / (4 * ROUNDS), density, 0.03);
 }
 
 /* How many bases of the insert are masked when it stands amid random ones, of which next to none may be. */
@@ -166,78 +114,92 @@ static void test_masks(Random *random) {
     CHECK(masked_of("ATGAAACGCATTAGCACCACCATTACCACCACCATCACCATTACCACAGGTAACGGTGCGGGCTGA", random) == 0);
 }
 
-/* Every genome of a label holds the seed at the same offset, so its entries name the labels that have it. */
-static size_t entries_of(const SeedTable *table, Seed seed, uint64_t offset) {
-    const SeedLine *line = &table->lines[seed_line(seed, table->line_count)];
-    unsigned slots = line_slots_with(line, seed_tag(seed));
-    CHECK(slots == line_slots_plain(line, seed_tag(seed)));
+/* The blocks that the table gives for a seed, by a plain walk along its line and its spill. */
+static size_t blocks_of(const SeedTable *table, Seed seed, uint32_t *blocks) {
+    const SeedSlot slot = seed_slot(table, seed_table_tags(table), seed);
+    const SeedLine *line = &table->lines[slot.line];
     size_t count = 0;
-    for (; slots; slots &= slots - 1)
-        count += (entry_position(line_entry(line, first_slot(slots))) - MARGIN) % GENOME == offset;
-    for (const SeedEntry *entry = table->spill + line->more; entry->head; entry++)
-        count += entry_tag(*entry) == seed_tag(seed) && (entry_position(*entry) - MARGIN) % GENOME == offset;
+    for (size_t i = 0; i < LINE_ENTRIES; i++)
+        if (line->entries[i] - slot.base < table->block_count)
+            blocks[count++] = line->entries[i] - slot.base;
+    for (size_t i = line->more;
+         i && i < table->spill_count && (i == line->more || table->spill[i] >= table->spill[i - 1]); i++)
+        if (table->spill[i] - slot.base < table->block_count)
+            blocks[count++] = table->spill[i] - slot.base;
     return count;
 }
 
-static SeedTable filled(const Genomes *genomes, const SeedTable *old, size_t first_new, int threads) {
-    SeedTable table = {.pattern = {SEED_MIN_CODONS, SEED_KEEP_ALL}, .line_count = 500};
+static SeedTable filled(const Genomes *genomes, const int *species, size_t room, int threads) {
+    SeedTable table = {.reach = SEED_DEFAULT_REACH, .keep = SEED_KEEP_ALL};
     Pool *pool = pool_create(threads);
-    seed_table_fill(&table, genomes, old, first_new, pool);
+    seed_table_fill(&table, genomes, species, room, pool);
     pool_free(pool);
     return table;
 }
 
-/* Each of `labels` labels has two copies of one genome. */
+/* Each of `labels` labels has two copies of one genome. All but the last are strains of one species. */
 static void test_table(size_t labels, Random *random) {
-    static char letters[2 * MARGIN + 2 * GENOMES * GENOME];
-    uint64_t starts[2 * GENOMES + 1];
-    uint32_t label_of[2 * GENOMES];
-    random_letters(letters, MARGIN + GENOME, random);
-    for (size_t g = 0; g <= 2 * labels; g++) {
-        starts[g] = MARGIN + g * GENOME;
-        if (g < 2 * labels) {
-            memmove(letters + starts[g], letters + MARGIN, GENOME);
-            label_of[g] = (uint32_t)(g % labels);
+    char letters[GENOME];
+    int species[2 * GENOMES];
+    Genomes genomes = {0};
+    random_letters(letters, GENOME, random);
+    for (uint32_t g = 0; g < 2 * labels; g++) {
+        genomes_append_letters(&genomes, letters, GENOME, g / 2);
+        species[g] = g / 2 == labels - 1;
+    }
+    SeedTable one = filled(&genomes, species, SIZE_MAX, 1), three = filled(&genomes, species, SIZE_MAX, 3);
+    CHECK(one.line_count == three.line_count && memcmp(one.lines, three.lines, one.line_count * sizeof(SeedLine)) == 0);
+    CHECK(one.spill_count == three.spill_count &&
+          memcmp(one.spill, three.spill, one.spill_count * sizeof *one.spill) == 0);
+    const size_t strains = min_size(labels - 1, SEED_MAX_STRAINS);
+    size_t entries = 0;
+    for (size_t first = 0; first < GENOME; first += BLOCK_BASES) {
+        Seed seeds[SEED_SCAN_BASES];
+        const size_t block = (MARGIN + first) / BLOCK_BASES,
+                     starts = min_size(BLOCK_BASES, GENOME + 1 - SEED_SPAN - first);
+        for (size_t s = seeds_list(one.reach, genomes.blocks + block, starts, seeds); s-- > 0; entries += strains + 1) {
+            uint32_t blocks[4 * GENOMES];
+            CHECK(blocks_of(&one, seeds[s], blocks) == strains + 1);
+            for (size_t i = 0; i <= strains; i++)
+                CHECK(blocks[i] == block + (i < strains ? i : labels - 1) * 2 * GENOME / BLOCK_BASES);
         }
     }
-    BaseBlock *blocks = packed(letters, sizeof letters);
-    Genomes all = {blocks, starts, label_of, .count = 2 * labels},
-            half = {blocks, starts, label_of, .count = labels / 2 + 1};
-    SeedTable one = filled(&all, NULL, 0, 1), three = filled(&all, NULL, 0, 3), first = filled(&half, NULL, 0, 2);
-    SeedTable extended = filled(&all, &first, half.count, 2);
-    CHECK(memcmp(one.lines, three.lines, one.line_count * sizeof(SeedLine)) == 0);
-    CHECK(one.spill_count == three.spill_count &&
-          memcmp(one.spill, three.spill, one.spill_count * sizeof(SeedEntry)) == 0);
-    size_t seeds = 0, expected = min_size(labels, SEED_MAX_LABELS);
-    for (uint64_t offset = 0; offset + seed_span(one.pattern) <= GENOME; offset++) {
-        const BaseBlock *pair = blocks + (MARGIN + offset) / BLOCK_BASES;
-        Seed seed = seed_at(one.pattern, pair, offset % BLOCK_BASES);
-        size_t wanted = seed_starts(one.pattern, pair) >> offset % BLOCK_BASES & 1 ? expected : 0;
-        CHECK(entries_of(&one, seed, offset) == wanted && entries_of(&extended, seed, offset) == wanted);
-        seeds += wanted;
-    }
-    CHECK(seeds > 0 && one.entry_count == seeds && extended.entry_count == seeds);
-    SeedTable *tables[] = {&one, &three, &first, &extended};
-    for (size_t i = 0; i < 4; i++)
-        seed_table_free(tables[i]);
-    free(blocks);
+    CHECK(entries > 0 && one.entry_count == entries);
+    seed_table_free(&one);
+    seed_table_free(&three);
+    genomes_free(&genomes);
 }
 
+static void test_entry_masks(Random *random) {
+    for (int round = 0; round < ROUNDS; round++) {
+        uint32_t entries[ENTRIES_AT_ONCE + 1];
+        for (size_t i = 0; i < COUNT_OF(entries); i++)
+            entries[i] = (uint32_t)random_next(random) & (round % 2 ? 0xc0000003 : NO_ENTRY);
+        const uint32_t base = entries[0] - round % 3, count = (uint32_t)random_next(random) >> round % 32;
+        CHECK(entries_within(entries, base, count) == entries_within_plain(entries, base, count));
+        CHECK(entries_falling(entries) == entries_falling_plain(entries));
+    }
+}
+
+/* The last block of the largest part has a place under every tag, below NO_ENTRY. */
 static void test_far_positions(void) {
-    SeedEntry entry = entry_of(2047, true, GENOMES_MAX_BASES - 3);
-    CHECK(entry_tag(entry) == 2047 && entry_reversed(entry) && entry_position(entry) == GENOMES_MAX_BASES - 3);
+    const SeedTable table = {.block_count = PART_MAX_BASES / BLOCK_BASES, .line_count = UINT32_MAX};
+    const SeedSlot slot = seed_slot(&table, seed_table_tags(&table), UINT64_MAX);
+    CHECK(slot.line == UINT32_MAX - 1 && (uint64_t)slot.base + table.block_count <= NO_ENTRY);
 }
 
 int main(void) {
     Random random = test_random();
     test_packing(&random);
     test_store(&random);
-    test_seeds(&random);
-    test_alignment(&random);
+    test_seeds(1, 0.30, &random);
+    test_seeds(2, 0.17, &random);
+    test_seeds(3, 0.11, &random);
     test_masks(&random);
     test_table(3, &random);
     test_table(15, &random);
     test_table(GENOMES, &random);
+    test_entry_masks(&random);
     test_far_positions();
     return 0;
 }

@@ -42,7 +42,9 @@ int reads_main(int argc, char **argv) {
             "rank that the evidence supports. Writes one row for each read or pair, in input order.",
         .example = "diadem reads --model gut.model -o s1.calls.tsv s1_R1.fq.gz s1_R2.fq.gz",
         .max_arguments = 2,
-        .options = (const Option[]){READ_OPTIONS(reads, "from `diadem train`, `lstmattn train` or `import`"), TURNS_OPTION(reads), {0}},
+        .options = (const Option[]){READ_OPTIONS(reads, "from `diadem train`, `lstmattn train` or `import`"),
+                                    TURNS_OPTION(reads),
+                                    {0}},
     };
     Call call = cli_parse(&command, argc, argv);
     return run_read_classifier(&call, reads, model_lacks_seeds(reads.model) ? network_classify : seeds_classify);

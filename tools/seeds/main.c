@@ -54,7 +54,8 @@ static int vote_main(int argc, char **argv) {
         .about = "Classifies reads by a model's seeds, as `diadem reads` does.",
         .example = "diadem seeds vote --model gut.model s1_R1.fq.gz s1_R2.fq.gz > s1.calls.tsv",
         .max_arguments = 2,
-        .options = (const Option[]){READ_OPTIONS(reads, "from `diadem train` or `seeds build`"), TURNS_OPTION(reads), {0}},
+        .options =
+            (const Option[]){READ_OPTIONS(reads, "from `diadem train` or `seeds build`"), TURNS_OPTION(reads), {0}},
     };
     Call call = cli_parse(&command, argc, argv);
     return run_read_classifier(&call, reads, seeds_classify);
@@ -69,11 +70,11 @@ static int match_main(int argc, char **argv) {
         .about = "Matches reads to a part of a model, and writes a binary evidence stream for `diadem seeds call`.",
         .example = "diadem seeds match --part 2 --model gut.model s1_R1.fq.gz s1_R2.fq.gz > 2.evidence",
         .max_arguments = 2,
-        .options = (const Option[]){MODEL_OPTION(reads, "from `diadem train` or `seeds build`"),
-                                    {"part", 0, "N", "the part, from 1 [all]", .integer = &part, .min = 1,
-                                     .max = INT32_MAX},
-                                    TURNS_OPTION(reads),
-                                    {0}},
+        .options =
+            (const Option[]){MODEL_OPTION(reads, "from `diadem train` or `seeds build`"),
+                             {"part", 0, "N", "the part, from 1 [all]", .integer = &part, .min = 1, .max = INT32_MAX},
+                             TURNS_OPTION(reads),
+                             {0}},
     };
     Call call = cli_parse(&command, argc, argv);
     complete_read_options(&call, &reads);
@@ -106,8 +107,9 @@ static int fit_main(int argc, char **argv) {
     const Command command = {
         .name = "diadem seeds fit",
         .arguments = "",
-        .about = "Fits the built-in confidence weights to a model's genomes alone, and writes them as C. It is the last\n"
-                 "step of `make read-weights`.",
+        .about =
+            "Fits the built-in confidence weights to a model's genomes alone, and writes them as C. It is the last\n"
+            "step of `make read-weights`.",
         .example = "diadem seeds fit --model fit.model -o lib/seeds/default_weights.c",
         .options = (const Option[]){MODEL_OPTION(reads, "of many genera, and with lineages"), {0}},
     };

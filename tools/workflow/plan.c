@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "lib/base/memory.h"
-#include "lib/cli/cli.h"
+#include "lib/cli/read_commands.h"
 #include "lib/contigs/results.h"
 #include "lib/io/folder.h"
 #include "lib/seeds/seeds.h"
@@ -24,7 +24,7 @@ static const char *const READ_METHODS[] = {"seeds", "lstmattn", NULL};
 typedef struct {
     const char *outdir, *contig_model, *reference, *host, *model, *class, *subclass;
     ReadMethod method;
-    size_t chunk_size; /* 0 for the default */
+    size_t chunk_size, part_size; /* 0 for the default */
 } WorkflowOptions;
 
 /* Returns the absolute path, which the plan owns, or NULL. */
@@ -85,6 +85,21 @@ static int add_model(json_t *plan, const char *given, ReadMethod *method, Error 
     return 0;
 }
 
+/* A network, or no model at all, counts as one part. */
+static int add_parts(json_t *plan, const WorkflowOptions *settings, ReadMethod method, Error *error) {
+    const char *host = settings->host;
+    const SeedBuildOptions build = {
+        settings->reference, {&host, host != NULL}, .settings.part_bases = settings->part_size};
+    PartJobs parts = {1, 0};
+    if (method == METHOD_SEEDS && settings->model && seeds_stored_parts(settings->model, &parts, error) < 0)
+        return -1;
+    if (method == METHOD_SEEDS && settings->reference && seeds_plan_parts(&build, &parts, error) < 0)
+        return -1;
+    json_object_set_new(plan, "parts", json_integer((json_int_t)parts.count));
+    json_object_set_new(plan, "part_bytes", json_integer((json_int_t)parts.largest));
+    return 0;
+}
+
 static int check_classes(const WorkflowOptions *settings, const char *sheet, const Names *samples, Error *error) {
     if (samples->count == 0)
         return error_set(error, "%s: LEfSe compares reads, but no sample has any; name no class column", sheet);
@@ -127,7 +142,10 @@ static int make_plan(json_t *plan, const WorkflowOptions *settings, const char *
         return -1;
     if (settings->model && add_model(plan, settings->model, &method, error) < 0)
         return -1;
-    json_object_set_new(plan, "read_method", json_string(READ_METHODS[method == METHOD_UNSET ? METHOD_SEEDS : method]));
+    method = method == METHOD_UNSET ? METHOD_SEEDS : method;
+    json_object_set_new(plan, "read_method", json_string(READ_METHODS[method]));
+    if (add_parts(plan, settings, method, error) < 0)
+        return -1;
     size_t contig_bytes = settings->chunk_size ? settings->chunk_size : DEFAULT_CHUNK_SIZE;
     size_t read_bytes = !settings->chunk_size && method == METHOD_LSTMATTN ? NETWORK_CHUNK_SIZE : contig_bytes;
     const char *sheet = add_file(plan, "sheet", given_sheet, error);
@@ -156,6 +174,7 @@ int workflow_plan_main(int argc, char **argv) {
         {"network-preset", 0, "NAME", "--preset of diadem lstmattn train", .text = &preset},
         {"network-steps", 0, "N", "--steps of diadem lstmattn train", .integer = &steps, .min = 1, .max = 1e8},
         {"host", 0, "GENOME", "a host's genome to train seeds with", .text = &settings.host},
+        {"part-size", 0, "SIZE", "as in diadem train", .bytes = &settings.part_size},
         {"threshold", 0, "P", "as in diadem reads", .real = &threshold, .max = 1},
         {"rank", 0, "RANK", "as in diadem abundance table", .text = &rank},
         {"class-column", 0, "COLUMN", "the sheet's column of the groups for LEfSe", .text = &settings.class},
@@ -187,6 +206,9 @@ int workflow_plan_main(int argc, char **argv) {
     if ((preset || steps) && !trains_network)
         cli_refuse(&call,
                    "a network's preset and steps are for training, with a reference and the read method lstmattn");
+    check_part_size(&call, settings.part_size);
+    if (settings.part_size && (!settings.reference || trains_network))
+        cli_refuse(&call, "a part size is for training seeds on a reference (diadem seeds convert changes a model's)");
     if (settings.host && settings.method == METHOD_LSTMATTN)
         cli_refuse(&call,
                    "lstmattn takes no host setting; list that genome in the reference, with the label " HOST_LABEL);

@@ -1,5 +1,5 @@
-// The channels around DIADEM_SCATTER and DIADEM_GATHER, which a sample of one chunk goes past. These are functions
-// because the strict parser of Nextflow 25.04 cannot include a subworkflow from two files.
+// The channels around the jobs of a sample's chunks and of a model's parts, which one of each goes past. These are
+// functions because the strict parser of Nextflow 25.04 cannot include a subworkflow from two files.
 
 // Of [meta, files, number of chunks], those to scatter.
 def toScatter(samples) {
@@ -32,4 +32,25 @@ def toGather(tables) {
 // [meta, table] for each sample.
 def eachSample(tables, gathered) {
     return tables.filter { meta, _table -> !meta.chunk }.mix(gathered)
+}
+
+// A model of several parts gets a job for each. Of tuples that begin with a meta map, a copy for each of its `parts`,
+// which ends with the part's number.
+def eachPart(tuples) {
+    return tuples
+        .filter { items -> items[0].parts > 1 }
+        .flatMap { items -> (1..items[0].parts).collect { part -> items + [part] } }
+}
+
+// Of the others, which one job takes whole.
+def inOnePart(tuples) {
+    return tuples.filter { items -> !(items[0].parts > 1) }
+}
+
+// Of each part's [meta, file], [meta, files] as soon as all are there.
+def allParts(results) {
+    return results
+        .map { meta, path -> [groupKey(meta, meta.parts), path] }
+        .groupTuple()
+        .map { key, paths -> [key.getGroupTarget(), paths.sort(false) { path -> path.name }] }
 }

@@ -4,12 +4,14 @@ include { DIADEM_GATHER } from '../modules/diadem/gather/main'
 include { DIADEM_PROFILE as DIADEM_PROFILE_READS } from '../modules/diadem/profile/main'
 include { DIADEM_READS } from '../modules/diadem/reads/main'
 include { DIADEM_SCATTER } from '../modules/diadem/scatter/main'
+include { DIADEM_SEEDS_CALL } from '../modules/diadem/seeds_call/main'
+include { DIADEM_SEEDS_MATCH } from '../modules/diadem/seeds_match/main'
 include { FASTP } from '../modules/fastp/main'
-include { eachChunk ; eachSample ; toGather ; toScatter } from './chunks'
+include { allParts ; eachChunk ; eachPart ; eachSample ; inOnePart ; toGather ; toScatter } from './chunks'
 
 workflow CLASSIFY_READS {
     take:
-    samples // channel: [meta, one or two files, number of chunks]
+    samples // channel: [meta, one or two files, number of chunks]; with meta.parts, each of the model's gets a job
     model // a read model, or a value channel of one
     trim // boolean
 
@@ -17,9 +19,13 @@ workflow CLASSIFY_READS {
     FASTP(samples.filter { _sample -> trim }.map { meta, reads, _chunks -> [meta, reads] })
     ready = trim ? FASTP.out.reads.join(samples.map { meta, _reads, chunks -> [meta, chunks] }) : samples
     DIADEM_SCATTER(toScatter(ready), true)
-    DIADEM_READS(eachChunk(ready, DIADEM_SCATTER.out.chunks), model)
-    DIADEM_GATHER(toGather(DIADEM_READS.out.calls), 'calls.tsv.gz')
-    calls = eachSample(DIADEM_READS.out.calls, DIADEM_GATHER.out.table)
+    chunks = eachChunk(ready, DIADEM_SCATTER.out.chunks)
+    DIADEM_READS(inOnePart(chunks), model)
+    DIADEM_SEEDS_MATCH(eachPart(chunks), model)
+    DIADEM_SEEDS_CALL(allParts(DIADEM_SEEDS_MATCH.out.evidence), model)
+    tables = DIADEM_READS.out.calls.mix(DIADEM_SEEDS_CALL.out.calls)
+    DIADEM_GATHER(toGather(tables), 'calls.tsv.gz')
+    calls = eachSample(tables, DIADEM_GATHER.out.table)
     DIADEM_PROFILE_READS(calls, model)
 
     profile = DIADEM_PROFILE_READS.out.profile

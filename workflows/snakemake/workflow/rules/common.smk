@@ -10,7 +10,7 @@ import snakemake
 
 CHECKED_SETTINGS = (
     "outdir chunk_size contig_model cutoff prior min_length model reference read_method network_preset network_steps"
-    " host threshold rank class_column subclass_column"
+    " host part_size threshold rank class_column subclass_column"
 ).split()
 
 

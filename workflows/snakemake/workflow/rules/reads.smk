@@ -1,12 +1,11 @@
 """Reads to calls and profiles."""
 
-READ_MODEL = PLAN["model"] or [f"{OUT}/model/reads.model"]
 READ_WORK = f"{WORK}/reads/{{sample}}"
 READ_LOGS = f"{LOGS}/reads/{{sample}}"
 READ_RESULT = f"{OUT}/reads/{{sample}}"
-CHECKPOINTS = f"{WORK}/checkpoints"
-NETWORK_OPTIONS = option("--preset", config["network_preset"]) + " " + option("--steps", config["network_steps"])
 SCATTERED = [name for name in SAMPLES_WITH["reads"] if SAMPLES[name]["read_chunks"] > 1]
+UNSCATTERED = [name for name in SAMPLES_WITH["reads"] if name not in SCATTERED]
+THRESHOLD = option("--threshold", config["threshold"])
 
 
 def raw_reads_of(wildcards) -> list:
@@ -27,6 +26,12 @@ def ready_files_of(wildcards) -> list:
     return mates_in("trimmed", "{}.fq.gz", wildcards) if config["trim"] else raw_reads_of(wildcards)
 
 
+def chunk_files_of(wildcards) -> list:
+    if wildcards.chunk == WHOLE:
+        return ready_files_of(wildcards)
+    return mates_in("chunks", number_of(wildcards.chunk) + "_{}.gz", wildcards)
+
+
 def fastp_files(wildcards) -> str:
     flags = zip(("-i", "-I"), raw_reads_of(wildcards), ("-o", "-O"), mates_in("trimmed", "{}.fq.gz", wildcards))
     return shlex.join(word for mate in flags for word in mate)
@@ -35,58 +40,6 @@ def fastp_files(wildcards) -> str:
 def memory_for_reads(wildcards, input, attempt) -> int:
     model_bytes = os.path.getsize(input.model[0]) if os.path.exists(input.model[0]) else 0
     return model_bytes // 10**6 + 4000 * attempt
-
-
-def checkpoint_of(options: str, files: list) -> str:
-    """A killed training resumes from this file. It refuses that of other options or genomes, so those get another."""
-    versions = [(path, os.path.getsize(path), os.path.getmtime(path)) for path in files]
-    return f"{CHECKPOINTS}/{hashlib.sha256(repr((options, versions)).encode()).hexdigest()[:16]}"
-
-
-if PLAN["reference"] and PLAN["read_method"] == "seeds":
-
-    rule train:
-        input:
-            PLAN["reference_files"] + PLAN["host"],
-        output:
-            READ_MODEL,
-        log:
-            f"{LOGS}/train.log",
-        params:
-            reference=PLAN["reference"],
-            host=" ".join(option("--host", path) for path in PLAN["host"]),
-        threads: 2 * THREADS
-        resources:
-            mem_mb=growing(32000),
-        shell:
-            "diadem train -t {threads} {params.host} -o {output:q} {params.reference:q} 2> {log:q}"
-
-
-if PLAN["reference"] and PLAN["read_method"] == "lstmattn":
-
-    rule lstmattn_train:
-        input:
-            PLAN["reference_files"],
-        output:
-            READ_MODEL,
-        log:
-            f"{LOGS}/train.log",
-        params:
-            reference=PLAN["reference"],
-            options=NETWORK_OPTIONS,
-            folder=CHECKPOINTS,
-            checkpoint=checkpoint_of(NETWORK_OPTIONS, PLAN["reference_files"]),
-        threads: 2 * THREADS
-        resources:
-            mem_mb=growing(32000),
-            runtime=growing(24 * 60),
-        shell:
-            """
-            exec 2> {log:q}
-            mkdir -p {params.folder:q}
-            diadem lstmattn train -t {threads} {params.options} --checkpoint {params.checkpoint:q} -o {output:q} {params.reference:q}
-            rm -r {params.folder:q}
-            """
 
 
 rule fastp:
@@ -105,26 +58,6 @@ rule fastp:
         " --dont_eval_duplication -R {wildcards.sample} -j {output.json:q} -h /dev/null) &> {log:q}"
 
 
-rule reads:
-    input:
-        reads=ready_reads_of,
-        model=READ_MODEL,
-    output:
-        f"{READ_RESULT}.calls.tsv.gz",
-    log:
-        f"{READ_LOGS}/reads.log",
-    wildcard_constraints:
-        sample=any_of([name for name in SAMPLES_WITH["reads"] if name not in SCATTERED]),
-    params:
-        threshold=option("--threshold", config["threshold"]),
-        files=ready_files_of,
-    threads: THREADS
-    resources:
-        mem_mb=memory_for_reads,
-    shell:
-        "diadem reads -t {threads} --model {input.model:q} {params.threshold} -o {output:q} {params.files:q} 2> {log:q}"
-
-
 rule scatter_reads:
     input:
         ready_reads_of,
@@ -140,19 +73,88 @@ rule scatter_reads:
         "diadem workflow scatter --reads -t {threads} -n {params.chunks} -o {output:q} {params.files:q} 2> {log:q}"
 
 
-use rule reads as reads_chunk with:
-    input:
-        reads=f"{READ_WORK}/chunks",
-        model=READ_MODEL,
-    output:
-        f"{READ_WORK}/{{chunk}}.calls.tsv.gz",
-    log:
-        f"{READ_LOGS}/{{chunk}}.reads.log",
-    wildcard_constraints:
-        sample=any_of(SCATTERED),
-    params:
-        threshold=option("--threshold", config["threshold"]),
-        files=lambda wildcards: mates_in("chunks", number_of(wildcards.chunk) + "_{}.gz", wildcards),
+if len(PARTS) == 1:
+
+    rule reads:
+        input:
+            reads=ready_reads_of,
+            model=READ_MODEL,
+        output:
+            f"{READ_RESULT}.calls.tsv.gz",
+        log:
+            f"{READ_LOGS}/reads.log",
+        wildcard_constraints:
+            sample=any_of(UNSCATTERED),
+        params:
+            threshold=THRESHOLD,
+            files=ready_files_of,
+        threads: THREADS
+        resources:
+            mem_mb=memory_for_reads,
+        shell:
+            "diadem reads -t {threads} --model {input.model:q} {params.threshold} -o {output:q} {params.files:q} 2> {log:q}"
+
+    use rule reads as reads_chunk with:
+        input:
+            reads=f"{READ_WORK}/chunks",
+            model=READ_MODEL,
+        output:
+            f"{READ_WORK}/{{chunk}}.calls.tsv.gz",
+        log:
+            f"{READ_LOGS}/{{chunk}}.reads.log",
+        wildcard_constraints:
+            sample=any_of(SCATTERED),
+        params:
+            threshold=THRESHOLD,
+            files=chunk_files_of,
+
+else:
+
+    rule match_part:
+        input:
+            reads=lambda wildcards: ready_reads_of(wildcards) if wildcards.chunk == WHOLE else f"{READ_WORK}/chunks",
+            model=READ_MODEL,
+        output:
+            f"{READ_WORK}/{{chunk}}/{{part}}.evidence",
+        log:
+            f"{READ_LOGS}/{{chunk}}.match.{{part}}.log",
+        params:
+            part=lambda wildcards: int(number_of(wildcards.part)),
+            files=chunk_files_of,
+        threads: THREADS
+        resources:
+            mem_mb=growing(PART_MEGABYTES + 4000),
+        shell:
+            "diadem seeds match -t {threads} --part {params.part} --model {input.model:q} -o {output:q} {params.files:q}"
+            " 2> {log:q}"
+
+    rule call_reads:
+        input:
+            evidence=[f"{READ_WORK}/{WHOLE}/{part}.evidence" for part in PARTS],
+            model=READ_MODEL,
+        output:
+            f"{READ_RESULT}.calls.tsv.gz",
+        log:
+            f"{READ_LOGS}/reads.log",
+        wildcard_constraints:
+            sample=any_of(UNSCATTERED),
+        params:
+            threshold=THRESHOLD,
+        threads: THREADS
+        shell:
+            "diadem seeds call -t {threads} --model {input.model:q} {params.threshold} -o {output:q} {input.evidence:q}"
+            " 2> {log:q}"
+
+    use rule call_reads as call_chunk with:
+        input:
+            evidence=[f"{READ_WORK}/{{chunk}}/{part}.evidence" for part in PARTS],
+            model=READ_MODEL,
+        output:
+            f"{READ_WORK}/{{chunk}}.calls.tsv.gz",
+        log:
+            f"{READ_LOGS}/{{chunk}}.reads.log",
+        wildcard_constraints:
+            sample=any_of(SCATTERED),
 
 
 rule gather_reads:

@@ -55,6 +55,10 @@ properties:
     type: [string, "null"]
     default: null
     description: a host's genome to train seeds with
+  part_size:
+    type: [integer, string, "null"]
+    default: null
+    description: about how many bases a part of the trained seeds holds, such as 8G
   trim:
     type: boolean
     default: false

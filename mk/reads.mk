@@ -1,5 +1,14 @@
+# The read engine's default weights, and the read demo.
+.PHONY: read-weights demo-reads
+
+# Needs Mash, which `make deps-bench` installs, and the folders DATA and WIDE of docs/benchmarks.md.
+READ_CORPUS := $(BUILD)/read-corpus
+read-weights: all
+	python3 -B models/read_corpus.py "$(DATA)" "$(WIDE)" $(READ_CORPUS)
+	$(BIN)/diadem train -o $(READ_CORPUS)/model $(READ_CORPUS)/reference.tsv
+	$(BIN)/diadem seeds fit --model $(READ_CORPUS)/model -o lib/seeds/default_weights.c
+
 # Trains a read model on the example genomes, classifies one sample and prints what is in it.
-.PHONY: demo-reads
 demo: demo-reads
 
 READ_EXAMPLE := examples/reads
