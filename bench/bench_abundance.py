@@ -11,7 +11,7 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 from measure import command, measure, options, print_table, run
-from read_models import ART_SETTINGS, THREADS, diadem_model, kraken_index
+from read_models import ART_SETTINGS, THREADS, diadem_model, kraken_index, kraken_program
 
 COMMUNITIES = 10
 PAIRS = 100_000
@@ -85,7 +85,7 @@ def make_communities(data: Path, folder: Path, genus_share: float) -> None:
 
 def kraken_genera(index: Path, mates: list[Path], report: Path) -> Counter[str]:
     settings = ["--db", index, "--threads", THREADS, "--output", "/dev/null", "--report", report]
-    run(command("kraken2", *settings, "--paired", *mates))
+    run(command(kraken_program("kraken2"), *settings, "--paired", *mates))
     rows = (line.split("\t") for line in report.read_text().splitlines())
     return Counter({row[5].strip(): int(row[1]) for row in rows if row[3] == "G"})
 

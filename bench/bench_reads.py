@@ -1,220 +1,215 @@
-"""diadem reads beside Kraken2 on the same genomes: accuracy, adding genomes, speed, and building."""
+"""diadem reads beside Kraken2 on the same genomes: accuracy, speed and building; and models in parts."""
 
 from __future__ import annotations
 
-import csv
-import gzip
-import random
+import filecmp
 import shutil
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
-from measure import chosen_parts, command, measure, print_table, run
-from read_models import ART_SETTINGS, THREADS, diadem_model, kraken_index, prepare_kraken
+import numpy as np
+from measure import chosen_parts, command, folder_in, measure, print_table, run
+from read_models import THREADS, kraken_program, kraken_version, prepare_kraken
+from read_queries import (
+    KINDS,
+    QUERIES,
+    Bench,
+    Call,
+    Reads,
+    Reference,
+    diadem,
+    diadem_calls,
+    percent,
+    tally,
+    wrong_lineages,
+)
+from sequences import read_fasta
 
-QUERIES = {
-    "strain": "reads/strain.fa.gz",
-    "relative": "reads/relative.fa.gz",
-    "foreign": "reads/foreign.fa.gz",
-    "eukarya": "contigs/test/eukarya.fa.gz",
+ACCURACIES = 85, 90, 95, 99
+SCORES = ["strain: recall / precision", "relative: recall / precision", "relative: species named", "foreign called"]
+# For each real sample, the species of the references that it holds.
+REAL = {
+    "real/ERR1438863_R?.fastq.gz": ["Streptococcus pneumoniae"],
+    "cases/pacbio_ecoli.fa.gz": ["Escherichia coli"],
+    "cases/nanopore_listeria.fa.gz": ["Listeria monocytogenes"],
+    "cases/nanopore_gut_mock.fa.gz": [
+        "Escherichia coli",
+        "Akkermansia muciniphila",
+        "Bifidobacterium adolescentis",
+        "Salmonella enterica",
+        "Enterococcus faecalis",
+        "Clostridium perfringens",
+    ],
 }
-REAL_SPECIES = "Streptococcus pneumoniae"
-SPEED_PAIRS = 1_000_000
-SCALE = 10
-SYNTHETIC_BASES = 3_000_000
-SCORES = ["strain: recall / precision", "relative: recall / precision", "relative: species named"]
+LARGE_COPIES, LARGE_DIVERGENCE, LARGE_MEMORY = 6, 0.08, 4 * 10**9
 
-Pair = tuple[Path, Path]
-Call = tuple[str, str, str]  # the read's id, the taxon and its rank
-Classifier = Callable[[Pair], Iterator[Call]]
+Classifier = Callable[[Reads], Iterator[Call]]
 
 
-@dataclass(frozen=True)
-class Bench:
-    data: Path
-    work: Path
-
-    @property
-    def reference(self) -> Path:
-        return self.data / "reads/reference.tsv"
-
-    def simulated(self, query: str) -> Pair:
-        prefix = self.work / query
-        pair = Path(f"{prefix}1.fq"), Path(f"{prefix}2.fq")
-        if not pair[1].exists():
-            prefix.with_suffix(".fa").write_bytes(gzip.decompress((self.data / QUERIES[query]).read_bytes()))
-            run(f"art_illumina {ART_SETTINGS} -f 2 {command('-i', prefix.with_suffix('.fa'), '-o', prefix)}")
-        return pair
-
-    def reference_rows(self) -> list[str]:
-        """The reference's rows, with absolute paths."""
-        return [f"{self.reference.parent.resolve()}/{row}" for row in self.reference.read_text().splitlines()[1:]]
-
-    def write_reference(self, name: str, rows: list[str]) -> Path:
-        (self.work / name).write_text("".join(f"{row}\n" for row in ["genome\tlabel\tlineage", *rows]))
-        return self.work / name
+def contestants(bench: Bench) -> Iterator[tuple[Reference, str, Classifier]]:
+    for reference in bench.fifty, bench.wide:
+        yield reference, kraken_version(), reference.kraken_calls
+        yield reference, "Diadem", partial(diadem_calls, reference.model)
 
 
-def diadem(*words: object) -> str:
-    return command("diadem", *words, "-t", THREADS)
-
-
-def kraken(index: Path, pair: Pair) -> str:
-    return command("kraken2", "--db", index, "--threads", THREADS, "--paired", *pair)
-
-
-def diadem_classifier(*words: object) -> Classifier:
-    def classify(pair: Pair) -> Iterator[Call]:
-        for line in run(diadem(*words, *pair)).splitlines()[1:]:
-            read, taxon, rank = line.split("\t")[:3]
-            yield read, taxon, rank
-
-    return classify
-
-
-def kraken_classifier(index: Path) -> Classifier:
-    def by_taxid(name: str, column: int) -> dict[str, str]:
-        with (index / "taxonomy" / name).open() as dump:
-            return {row[0]: row[column] for row in csv.reader(dump, delimiter="\t")}
-
-    names, ranks = by_taxid("names.dmp", 2), by_taxid("nodes.dmp", 4)
-
-    def classify(pair: Pair) -> Iterator[Call]:
-        for line in run(kraken(index, pair)).splitlines():
-            read, taxid = line.split("\t")[1:3]
-            yield read, names.get(taxid, ""), ranks.get(taxid, "")
-
-    return classify
-
-
-def percents(calls: Iterator[Call]) -> dict[str, float]:
-    """Of the pairs, whose ids begin with their species: those given a species or at least a genus, and rightly so."""
-    counts: Counter[str] = Counter()
-    for read, taxon, rank in calls:
-        truth = read.split("|")[0].replace("_", " ")
-        counts["all"] += 1
-        counts["species"] += rank == "species"
-        counts["right species"] += rank == "species" and taxon == truth
-        counts["real species"] += taxon == REAL_SPECIES
-        if rank in ("species", "genus"):
-            counts["genus"] += 1
-            counts["right genus"] += taxon.split()[0] == truth.split()[0]
-    return {key: 100 * counts[key] / counts["all"] for key in [*counts, "genus", "right genus"]}
-
-
-def scores(bench: Bench, classify: Classifier) -> list[str]:
-    strain, relative, foreign = (percents(classify(bench.simulated(q))) for q in ("strain", "relative", "foreign"))
+def scores(reference: Reference, classify: Classifier, reads_of: Callable[[str], Reads]) -> list[str]:
+    strain, relative, foreign = (tally(classify(reads_of(kind)), reference) for kind in KINDS)
     return [
-        f"{strain['right species']:.2f} / {100 * strain['right species'] / strain['species']:.2f}",
-        f"{relative['right genus']:.1f} / {100 * relative['right genus'] / relative['genus']:.1f}",
-        f"{relative['species']:.1f}",
-        f"{foreign['genus']:.2f}",
+        f"{percent(strain, 'right species', decimals=2)} / {percent(strain, 'right species', 'species', 2)}",
+        f"{percent(relative, 'right genus')} / {percent(relative, 'right genus', 'genus')}",
+        percent(relative, "species"),
+        percent(foreign, "genus", decimals=2),
     ]
 
 
 def accuracy(bench: Bench) -> None:
-    model = diadem_model(bench.reference, bench.work)
-    classifiers = {
-        "Kraken2": kraken_classifier(kraken_index(bench.reference, bench.work)),
-        "Diadem": diadem_classifier("reads", "--model", model),
-    }
-    real = bench.data / "real/ERR1438863_R1.fastq.gz", bench.data / "real/ERR1438863_R2.fastq.gz"
+    rows = []
+    for reference, name, classify in contestants(bench):
+        wrong = wrong_lineages(classify(bench.pairs("foreign")), reference, bench.data)
+        higher = " / ".join(percent(wrong, rank, decimals=2) for rank in "fop")
+        eukarya = percent(tally(classify(bench.pairs("eukarya")), reference), "genus", decimals=3)
+        rows.append([reference.name, name, *scores(reference, classify, bench.pairs), higher, eukarya])
+    print_table("Pairs, %", ["", "", *SCORES, "foreign: wrong family / order / phylum", "eukarya called"], rows)
+
+
+def lengths(bench: Bench) -> None:
+    shapes = {f"5 kb, {accuracy}%": partial(bench.long_reads, accuracy=accuracy) for accuracy in (*ACCURACIES, 99.9)}
+    shapes |= {f"{bases} bp": partial(bench.single_reads, length=bases, step=200, accuracy=100) for bases in (35, 75)}
     rows = (
-        [
-            name,
-            *scores(bench, classify),
-            f"{percents(classify(bench.simulated('eukarya')))['genus']:.4f}",
-            f"{percents(classify(real))['real species']:.1f}",
-        ]
-        for name, classify in classifiers.items()
+        [shape, reference.name, name, *scores(reference, classify, reads_of)]
+        for shape, reads_of in shapes.items()
+        for reference, name, classify in contestants(bench)
     )
-    print_table("Reads, % of pairs", ["", *SCORES, "foreign called", "eukarya called", "ERR1438863"], rows)
+    print_table("Single reads, %", ["", "", "", *SCORES], rows)
+
+
+def real(bench: Bench) -> None:
+    def cell(classify: Classifier, files: str) -> str:
+        calls = classify(sorted(bench.data.glob(files)))
+        held = Counter(taxon in REAL[files] for _, taxon, rank in calls if rank == "species")
+        return f"{held[True]:,} / {held[False]:,}"
+
+    rows = ([ref.name, name, *(cell(classify, files) for files in REAL)] for ref, name, classify in contestants(bench))
+    print_table("Real reads given a species that is there / another", ["", "", *REAL], rows)
 
 
 def adding(bench: Bench) -> None:
-    rows = bench.reference_rows()
+    rows = bench.fifty.rows()
     old = bench.write_reference("old.tsv", [row for number, row in enumerate(rows) if number % 5])
     run(diadem("train", "-o", bench.work / "old.model", old))
     more = bench.write_reference("more.tsv", rows[::5])
     run(diadem("add", "--model", bench.work / "old.model", "-o", bench.work / "added.model", more))
-    models = {"all at once": diadem_model(bench.reference, bench.work), "every fifth added": bench.work / "added.model"}
-    table = ([name, *scores(bench, diadem_classifier("reads", "--model", model))] for name, model in models.items())
-    print_table("Adding genomes, % of pairs", ["", *SCORES, "foreign called"], table)
-
-
-def mixed_reads(bench: Bench) -> tuple[int, Pair, Pair]:
-    """The three query files' pairs, shuffled, and repeated to a million or more. Their seeds far exceed any cache."""
-    plain = bench.work / "mixed1.fq", bench.work / "mixed2.fq"
-    packed = bench.work / "mixed1.fq.gz", bench.work / "mixed2.fq.gz"
-    for mate in 0, 1:
-        lines = b"".join(bench.simulated(q)[mate].read_bytes() for q in ("strain", "relative", "foreign")).splitlines(
-            True
-        )
-        records = [b"".join(lines[i : i + 4]) for i in range(0, len(lines), 4)]
-        copies = -(-SPEED_PAIRS // len(records))
-        if not packed[mate].exists():
-            random.Random(1).shuffle(records)
-            plain[mate].write_bytes(b"".join(records) * copies)
-            packed[mate].write_bytes(gzip.compress(b"".join(records), compresslevel=6) * copies)
-    return len(records) * copies, plain, packed
+    models = {"all at once": bench.fifty.model, "every fifth added": bench.work / "added.model"}
+    for density in "low", "high":
+        models[f"--density {density}"] = model = bench.work / f"{density}.model"
+        run(diadem("train", "--density", density, "-o", model, bench.fifty.table))
+    table = (
+        [name, f"{model.stat().st_size / 2**20:.0f}", *scores(bench.fifty, partial(diadem_calls, model), bench.pairs)]
+        for name, model in models.items()
+    )
+    print_table("Other models of the 50 genomes, % of pairs", ["", "MB", *SCORES], table)
 
 
 def speed(bench: Bench) -> None:
-    model, index = diadem_model(bench.reference, bench.work), kraken_index(bench.reference, bench.work)
-    count, *inputs = mixed_reads(bench)
+    count, plain, packed = bench.mixed_pairs()
+    inputs = {"pairs": (count, plain), "pairs, gzipped": (count, packed), "5 kb": bench.mixed_long_reads(ACCURACIES)}
     into_file = " > " + command(bench.work / "calls.tsv")
     rows = []
-    for form, pair in zip(["plain", "gzipped"], inputs):
-        costs = {
-            "Kraken2": measure(kraken(index, pair) + into_file, 2),
-            "diadem reads": measure(diadem("reads", "--model", model, *pair) + into_file, 2),
-        }
-        for name, cost in costs.items():
-            ratio = costs["Kraken2"].seconds / cost.seconds
-            rows.append([name, form, f"{count / cost.seconds:,.0f}", f"{ratio:.1f}", f"{cost.megabytes:.0f}"])
-    print_table(f"Speed on {count:,} pairs", ["", "FASTQ", "pairs/s", "times Kraken2", "peak MB"], rows)
+    for reference in bench.fifty, bench.wide:
+        for form, (count, reads) in inputs.items():
+            peer = measure(reference.kraken(reads) + into_file, 2)
+            own = measure(diadem("reads", "--model", reference.model, *reads) + into_file, 3)
+            rates = [f"{count / cost.seconds:,.0f}" for cost in (peer, own)]
+            memory = f"{peer.megabytes:,.0f} / {own.megabytes:,.0f}"
+            rows.append([f"{reference.name}, {form}", *rates, f"{peer.seconds / own.seconds:.1f}", memory])
+    print_table("Reads or pairs a second", ["", kraken_version(), "Diadem", "ratio", "peak MB"], rows)
 
 
-def larger_reference(bench: Bench) -> Path:
-    """The reference, with random genomes of several base compositions to make it SCALE times as large."""
-    rows = bench.reference_rows()
-    (bench.work / "synthetic").mkdir(exist_ok=True)
-    for number in range(len(rows) * (SCALE - 1)):
-        path = (bench.work / "synthetic" / f"{number}.fa").resolve()
-        strong = 40 + number % 49  # of 128
-        letters = (b"CG" * strong + b"AT" * 128)[:256]
-        if not path.exists():
-            path.write_bytes(b">c\n" + random.Random(number).randbytes(SYNTHETIC_BASES).translate(letters) + b"\n")
-        rows.append(f"{path}\tRandom{number} one\td__Bacteria;g__Random{number};s__Random{number} one")
-    return bench.write_reference("larger.tsv", rows)
+def cost_row(name: str, script: str, made: Path) -> list[str]:
+    cost = measure(script)
+    return [name, f"{cost.seconds:.1f}", f"{cost.megabytes:,.0f}", f"{made.stat().st_size / 2**20:,.0f}"]
 
 
 def building(bench: Bench) -> None:
-    def row(name: str, size: str, script: str, made: Path) -> list[str]:
-        cost = measure(script)
-        return [name, size, f"{cost.seconds:.1f}", f"{cost.megabytes:,.0f}", f"{made.stat().st_size / 2**20:,.0f}"]
-
     index, model, added = bench.work / "timed_kraken2", bench.work / "timed.model", bench.work / "timed_added.model"
-    shutil.rmtree(index, ignore_errors=True)
-    prepare_kraken(bench.reference, index)
-    build = command("kraken2-build", "--db", index, "--build", "--threads", THREADS)
-    rows = [row("kraken2-build --build", "1", build, index / "hash.k2d")]
-    more = bench.write_reference("one.tsv", [f"{(bench.data / QUERIES['foreign']).resolve()}\tAdded one\t"])
-    for size, reference in ("1", bench.reference), (str(SCALE), larger_reference(bench)):
-        rows.append(row("diadem train", size, diadem("train", "-o", model, reference), model))
-        rows.append(row("diadem add, one genome", size, diadem("add", "--model", model, "-o", added, more), added))
-        classify = diadem("reads", "--model", model, "-o", bench.work / "calls.tsv", *mixed_reads(bench)[1])
-        rows.append(row("diadem reads, the million pairs", size, classify, model))
-    print_table("Building", ["", "times the reference", "seconds", "peak MB", "model MB"], rows)
+    more = bench.write_reference("one.tsv", [f"{bench.data / QUERIES['foreign']}\tAdded one\t"])
+    rows = []
+    for reference in bench.fifty, bench.wide:
+        shutil.rmtree(index, ignore_errors=True)
+        prepare_kraken(reference.table, index)
+        build = command(kraken_program("kraken2-build"), "--db", index, "--build", "--threads", THREADS)
+        steps = [
+            (kraken_version(), build, index / "hash.k2d"),
+            ("diadem train", diadem("train", "-o", model, reference.table), model),
+            ("diadem add, 8 Mbp", diadem("add", "--model", model, "-o", added, more), added),
+        ]
+        rows += [[reference.name, *cost_row(*step)] for step in steps]
+    print_table("Building", ["", "", "seconds", "peak MB", "model MB"], rows)
+    shutil.rmtree(index)
     model.unlink()
     added.unlink()
 
 
+def parts(bench: Bench) -> None:
+    """The wide reference in several parts: its calls beside those of one part, and three ways to search it."""
+    reads, work = bench.mixed_pairs()[1], folder_in(bench.work, "parts")
+    model, at_once, other = work / "model", work / "at_once.tsv", work / "other.tsv"
+    whole = list(diadem_calls(bench.wide.model, reads))
+    rows = []
+    for size in "2G", "400M", "92M":
+        count = int(run(f"{diadem('train', '--part-size', size, '-o', model, bench.wide.table)} 2>&1").split()[7])
+        same = sum(a == b for a, b in zip(whole, diadem_calls(model, reads))) / len(whole)
+        cells = [str(count), f"{100 * same:.4f}"]
+        streams = [work / f"{part}.evidence" for part in range(1, count + 1)]
+        jobs = [diadem("seeds", "match", "--part", path.stem, "--model", model, "-o", path, *reads) for path in streams]
+        ways = [
+            diadem("reads", "--model", model, "-o", at_once, *reads),
+            diadem("reads", "--model", model, "--max-memory", "500M" if count > 1 else "2G", "-o", other, *reads),
+            "\n".join([*jobs, diadem("seeds", "call", "--model", model, "-o", other, *streams)]),
+        ]
+        for script in ways:
+            cost = measure(script)
+            differs = script != ways[0] and not filecmp.cmp(at_once, other, shallow=False)
+            cells.append(f"{cost.seconds:.1f} s, {cost.megabytes:,.0f} MB{', OTHER BYTES' * differs}")
+        rows.append(cells)
+    print_table("Parts", ["parts", "% of calls the same", "at once", "in turn, in 500 MB", "separate jobs"], rows)
+    shutil.rmtree(work)
+
+
+def write_mutant(source: Path, path: Path, chance: np.random.Generator) -> None:
+    bases = np.frombuffer(bytearray("".join(bases for _, bases in read_fasta(source)), "ascii"), np.uint8)
+    changed = chance.integers(len(bases), size=round(LARGE_DIVERGENCE * 4 / 3 * len(bases)))
+    bases[changed] = chance.choice(np.frombuffer(b"ACGT", np.uint8), len(changed))
+    path.write_bytes(b">mutant\n" + bases.tobytes() + b"\n")
+
+
+def large(bench: Bench) -> None:
+    """The wide reference, and mutants of each genome as further species of its genus, under a limit on addresses."""
+    work, rows, chance = folder_in(bench.work, "large"), bench.wide.rows(), np.random.default_rng(1)
+    for number, row in enumerate(rows * LARGE_COPIES):
+        genome, _, lineage = row.split("\t")
+        write_mutant(Path(genome), work / f"{number}.fa", chance)
+        rows.append(f"{work / f'{number}.fa'}\tMutant {number}\t{lineage.partition(';s__')[0]}")
+    model, calls, limit = work / "model", work / "calls.tsv", f"prlimit --as={LARGE_MEMORY} "
+    costs = [
+        cost_row("diadem train", limit + diadem("train", "-o", model, bench.write_reference("large.tsv", rows)), model)
+    ]
+    piped = [f"<({command('cat', path)})" for path in bench.mixed_pairs()[1]]
+    classify = " ".join([diadem("reads", "--model", model, "-o", calls), *piped])
+    costs += [
+        cost_row("the million pairs, piped", limit + classify, model),
+        cost_row("without the limit", classify, model),
+    ]
+    print_table("10 Gbp in 4 GB", ["", "seconds", "peak MB", "model MB"], costs)
+    shutil.rmtree(work)
+
+
 def main() -> None:
-    data, work, parts = chosen_parts(__doc__, {part.__name__: part for part in (accuracy, adding, speed, building)})
-    for part in parts:
+    chosen = accuracy, lengths, real, adding, speed, building, parts, large
+    data, work, wanted = chosen_parts(__doc__, {part.__name__: part for part in chosen})
+    for part in wanted:
         part(Bench(data, work))
 
 

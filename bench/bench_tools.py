@@ -39,6 +39,8 @@ JOBS = [
     ("train", "train -o trained.model referenceGZ"),
     ("lstmattn train", "lstmattn train --steps 50 --pretrain-steps 0 -k 10 -o network.model referenceGZ"),
     ("seeds vote", "seeds vote --model MODEL -o reads.tsv r1.fqGZ r2.fqGZ"),
+    ("seeds match", "seeds match --model MODEL -o evidence r1.fqGZ r2.fqGZ"),
+    ("seeds call", "seeds call --model MODEL -o reads.tsv evidence"),
     ("reads", "reads --model MODEL -o reads.tsv r1.fqGZ r2.fqGZ"),
     ("lstmattn predict", "lstmattn predict --model network.model -o network.tsv few1.fqGZ few2.fqGZ"),
     ("split, reads", "split --model MODEL --calls reads.tsv --keep Bacteria -o kept.fq r1.fqGZ r2.fqGZ"),

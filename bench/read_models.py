@@ -3,14 +3,24 @@
 from __future__ import annotations
 
 import csv
-import gzip
+import os
 from pathlib import Path
 
 from measure import command, run
+from sequences import read_fasta
 
 THREADS = 2
 ART_SETTINGS = "-na -ss HS25 -p -l 150 -m 400 -s 50 -rs 1"
 KRAKEN_RANKS = dict(zip("dpcofgs", ["superkingdom", "phylum", "class", "order", "family", "genus", "species"]))
+
+
+def kraken_program(name: str) -> Path:
+    """From the folder that the variable KRAKEN2 names, or else from PATH."""
+    return Path(os.environ.get("KRAKEN2", ""), name)
+
+
+def kraken_version() -> str:
+    return f"Kraken2 {run(command(kraken_program('kraken2'), '--version')).split()[2]}"
 
 
 def diadem_model(reference: Path, work: Path) -> Path:
@@ -34,17 +44,16 @@ def prepare_kraken(reference: Path, index: Path) -> None:
                     nodes.append(f"{taxids[taxon]}\t|\t{parent}\t|\t{KRAKEN_RANKS[taxon[0]]}\t|\n")
                     names.append(f"{taxids[taxon]}\t|\t{taxon[3:]}\t|\t\t|\tscientific name\t|\n")
                 parent = taxids[taxon]
-            with gzip.open(reference.parent / row["genome"], "rt") as genome:
-                for at, line in enumerate(genome):
-                    library.write(f">g{number}_{at}|kraken:taxid|{parent}\n" if line[0] == ">" else line)
+            for at, (_, bases) in enumerate(read_fasta(reference.parent / row["genome"])):
+                library.write(f">g{number}_{at}|kraken:taxid|{parent}\n{bases}\n")
     (index / "taxonomy" / "nodes.dmp").write_text("".join(nodes))
     (index / "taxonomy" / "names.dmp").write_text("".join(names))
-    run(command("kraken2-build", "--db", index, "--add-to-library", index / "genomes.fa"))
+    run(command(kraken_program("kraken2-build"), "--db", index, "--add-to-library", index / "genomes.fa"))
 
 
 def kraken_index(reference: Path, work: Path) -> Path:
     index = work / "kraken2"
     if not (index / "hash.k2d").exists():
         prepare_kraken(reference, index)
-        run(command("kraken2-build", "--db", index, "--build", "--threads", THREADS))
+        run(command(kraken_program("kraken2-build"), "--db", index, "--build", "--threads", THREADS))
     return index

@@ -163,8 +163,8 @@ static int fit_all(const SeedModel *model, size_t fragments, Pool *pool, Calibra
     return status;
 }
 
-/* By genera, not by genomes: a read costs an alignment for each of its relatives, so the time would grow with the square
- * of their number. There is nothing to learn without two genera, one of them of two species. */
+/* By genera, not by genomes: a read costs an alignment for each of its relatives, so the time would grow with the
+ * square of their number. There is nothing to learn without two genera, one of them of two species. */
 static size_t own_fragments(const Taxonomy *taxonomy) {
     size_t genera = 0;
     bool has_relatives = false;
