@@ -18,13 +18,14 @@ enum {
 
 /* The sample that confidences are calibrated for, as shares of its reads. */
 static const double NOVELTY_SHARES[NOVELTY_COUNT] = {
-    [NEW_STRAIN] = 0.62, [NEW_SPECIES] = 0.05, [NEW_GENUS] = 0.255, [NEW_HIGHER] = 0.075};
+    [NEW_STRAIN] = 0.62, [NEW_SPECIES] = 0.05, [NEW_GENUS] = 0.22, [NEW_HIGHER] = 0.11};
 /* A wrong family or higher taxon counts so many times, because real samples are full of lineages that no model has. */
 static const double WRONG_HIGHER_WEIGHT = 25;
-/* A wrong genus counts double for each so many errors in a base, which hide much of what tells genera apart. It counts
- * less by this factor for each knot past a pair's, because a sample has few long reads, and each unnamed one is missed.
- */
-static const double ERRORS_THAT_DOUBLE = 0.025, LONG_READ_DISCOUNT = 0.4, PAIR_KNOT = 2;
+/* A wrong genus counts less by this factor for each knot past a pair's: a sample has few long reads, so an unnamed one
+ * is a greater loss. */
+static const double LONG_READ_DISCOUNT = 0.45, PAIR_KNOT = 2;
+/* It counts double for each so many errors in a base, which hide much of what tells genera apart. */
+static const double ERRORS_THAT_DOUBLE = 0.025;
 /* Simulated strains do not have the kinds of change that real ones have, and a fit must not tell them by that. */
 static const bool UNUSED[QUESTION_COUNT][FEATURE_COUNT] = {
     [QUESTION_KNOWN] = {[FEATURE_TRANSVERSIONS] = true, [FEATURE_GC_SHIFT] = true, [FEATURE_ALLY] = true},
@@ -85,8 +86,8 @@ static double importance_of(const Observations *observations, const Observation 
         return share;
     if (observed->question == QUESTION_HIGHER)
         return share * WRONG_HIGHER_WEIGHT;
-    return share * exp2(observed->errors / ERRORS_THAT_DOUBLE) *
-           pow(LONG_READ_DISCOUNT, fmax(0, observed->position - PAIR_KNOT));
+    return share * pow(LONG_READ_DISCOUNT, fmax(0, observed->position - PAIR_KNOT)) *
+           exp2(observed->errors / ERRORS_THAT_DOUBLE);
 }
 
 /* Logistic regression on a question's observations near a knot. It starts from `weights`, and is pulled to them. */

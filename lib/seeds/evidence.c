@@ -95,6 +95,7 @@ void evidence_gather(const Taxonomy *taxonomy, const Findings *findings, int cha
     const float score = (float)best->counts.score;
     describe_alignment(best, features);
     features[FEATURE_CONSERVATION] = rivals[order_step] / score;
+    features[FEATURE_CONSERVED_DIVERGENCE] = features[FEATURE_CONSERVATION] * features[FEATURE_DIVERGENCE];
     for (size_t s = 0; s < evidence->step_count; s++) {
         Step *step = &evidence->steps[s];
         Rank rank = taxonomy->taxa[step->taxon].rank;

@@ -20,7 +20,8 @@ typedef enum {
     FEATURE_GC_SHIFT,
     FEATURE_PURITY,       /* the strict score's share: another strain differs in patches, another species all along */
     FEATURE_CONSERVATION, /* how well labels of other orders match too */
-    FEATURE_ALLY,         /* how well another species inside the taxon matches */
+    FEATURE_CONSERVED_DIVERGENCE, /* in such a gene, a few differences mean much */
+    FEATURE_ALLY,                 /* how well another species inside the taxon matches */
     FEATURE_ROOT_LEAD,
     FEATURE_LOG_LEAD,
     FEATURE_HEIGHT, /* ranks above family */

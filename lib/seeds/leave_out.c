@@ -30,6 +30,7 @@ typedef struct {
     TriedBatch **batches;
     size_t batch_count, batch_capacity, first_new;
     SeedPart part;
+    uint64_t *rrna_genes; /* of its genomes that give fragments; first 1 for each of those */
     Matcher **matchers;
 } LeaveOut;
 
@@ -72,13 +73,20 @@ static void add_fragment(LeaveOut *run, TriedFragment fragment) {
     batch->fragments[batch->count++] = fragment;
 }
 
+static void find_gene(void *context, size_t genome, int worker) {
+    (void)worker;
+    const LeaveOut *run = context;
+    if (run->rrna_genes[genome])
+        run->rrna_genes[genome] = find_rrna_gene(&run->part.genomes, genome);
+}
+
 static void simulate_batch(void *context, size_t item, int worker) {
     (void)worker;
     const LeaveOut *run = context;
     TriedBatch *batch = run->batches[run->first_new + item];
     for (TriedFragment *fragment = batch->fragments; fragment < batch->fragments + batch->count; fragment++)
-        fragment->errors =
-            simulate_molecules(&batch->molecules, &run->part.genomes, fragment->genome, &fragment->random);
+        fragment->errors = simulate_molecules(&batch->molecules, &run->part.genomes, fragment->genome,
+                                              run->rrna_genes[fragment->genome], &fragment->random);
     molecules_find_seeds(&batch->molecules, run->model->settings.reach);
 }
 
@@ -86,13 +94,17 @@ static void simulate_batch(void *context, size_t item, int worker) {
 static void draw_from_part(LeaveOut *run, Pool *pool) {
     const Genomes *genomes = &run->part.genomes;
     run->first_new = run->batch_count;
+    run->rrna_genes = allocate(genomes->count, sizeof *run->rrna_genes);
     for (size_t genome = 0; genome < genomes->count; genome++) {
         const int taxon = run->model->taxonomy->labels[genomes->labels[genome]].taxon;
         Random random = random_stream(1, run->part.numbers[genome]);
-        for (size_t left = (size_t)(run->shares[taxon] + random_unit(&random)); left; left--)
+        size_t left = (size_t)(run->shares[taxon] + random_unit(&random));
+        for (run->rrna_genes[genome] = left > 0; left; left--)
             add_fragment(run, (TriedFragment){genome, random_stream(random_next(&random), 0), taxon, 0, {0}});
     }
+    parallel_for(pool, genomes->count, find_gene, run);
     parallel_for(pool, run->batch_count - run->first_new, simulate_batch, run);
+    free(run->rrna_genes);
 }
 
 /* Each novelty leaves out more than the last, so the matches only shrink. */

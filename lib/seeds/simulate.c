@@ -1,6 +1,7 @@
 #include "lib/seeds/simulate.h"
 
 #include "lib/dna/mutate.h"
+#include "lib/math/cpu.h"
 
 enum { LONGEST_READ = 10000, SHORTEST_LONG_READ = 400, SHORTEST_READ = 30, LONGEST_SHORT_READ = 300, INSERT = 500 };
 
@@ -16,6 +17,51 @@ static const double MOST_ERRORS = 0.17;
 enum { SHORTEST_GENE = 300, LONGEST_GENE = 1500, LONGEST_INSERTION = 300 };
 static const double MOST_STRAIN_DIVERGENCE = 0.05, SWAPPED_SHARE = 0.08, MOST_SWAPPED_DIVERGENCE = 0.2;
 static const double OWN_RUN_STARTS = 0.05, OWN_RUN_GOES_ON = 0.7, INSERTION_SHARE = 0.1, MOST_WOBBLE_SHARE = 0.9;
+
+/* The primer 515F, which binds in bacteria and archaea, and where it lies in the gene. */
+static const char RRNA_PRIMER[] = "GTGNCAGCNGCCGCGGTAA";
+enum { PRIMER_BASES = sizeof RRNA_PRIMER - 1, RRNA_BASES = 1450, BASES_BEFORE_PRIMER = 480 };
+static const double RRNA_SHARE = 0.05, MOST_RRNA_DIVERGENCE = 0.006;
+
+/* The starts of the primer in a block, on one strand. */
+ALWAYS_INLINE uint64_t primer_starts(const BaseBlock *pair, bool reversed) {
+    uint64_t differs = 0;
+#pragma GCC unroll 32
+    for (unsigned i = 0; i < PRIMER_BASES; i++) {
+        const char letter = RRNA_PRIMER[reversed ? PRIMER_BASES - 1 - i : i];
+        const uint64_t bits = base_bits(letter) ^ (reversed ? 2 : 0);
+        const BaseBlock there = bases_at(pair, i);
+        differs |= letter == 'N' ? 0 : (there.strong ^ -(bits & 1)) | (there.keto ^ -(bits >> 1));
+    }
+    return ~differs;
+}
+
+VECTORISED(find_primer, (const BaseBlock *blocks, uint64_t first, uint64_t end, uint64_t *gene),
+           (blocks, first, end, gene)) {
+    enum { STRIDE = 16 }; /* blocks that are searched at once */
+    for (uint64_t b = first; b + STRIDE <= end; b += STRIDE) {
+        uint64_t any = 0;
+#pragma GCC unroll 1
+        for (size_t i = 0; i < STRIDE; i++)
+            any |= primer_starts(blocks + b + i, false) | primer_starts(blocks + b + i, true);
+        for (uint64_t at = b; any; at++) {
+            const uint64_t forward = primer_starts(blocks + at, false),
+                           either = forward | primer_starts(blocks + at, true);
+            if (either) {
+                *gene = at * BLOCK_BASES - (forward ? BASES_BEFORE_PRIMER : RRNA_BASES - BASES_BEFORE_PRIMER);
+                return;
+            }
+        }
+    }
+}
+
+uint64_t find_rrna_gene(const Genomes *genomes, size_t genome) {
+    uint64_t gene = 0;
+    if (genomes_length(genomes, genome) > (size_t)2 * RRNA_BASES)
+        find_primer(genomes->blocks, blocks_for(genomes->starts[genome] + RRNA_BASES),
+                    (genomes->starts[genome + 1] - RRNA_BASES) / BLOCK_BASES, &gene);
+    return gene;
+}
 
 static void randomise(char *bases, size_t length, Random *random) {
     for (size_t i = 0; i < length; i++)
@@ -57,7 +103,8 @@ static void add_pair(Molecules *molecules, char *fragment, size_t length, size_t
     molecules_add(molecules, &(ReadPair){mates, 2, 0});
 }
 
-float simulate_molecules(Molecules *molecules, const Genomes *genomes, size_t genome, Random *random) {
+float simulate_molecules(Molecules *molecules, const Genomes *genomes, size_t genome, uint64_t rrna_gene,
+                         Random *random) {
     const double kind = random_unit(random), noise = random_unit(random),
                  indel_share = sqrt((double)random_unit(random));
     const size_t mate_length = MATE_LENGTHS[random_below(random, COUNT_OF(MATE_LENGTHS))];
@@ -67,8 +114,14 @@ float simulate_molecules(Molecules *molecules, const Genomes *genomes, size_t ge
                                     : random_length(random, SHORTEST_READ, LONGEST_SHORT_READ);
     const double errors = is_long ? MOST_ERRORS * noise * noise : 0;
     char fragments[2][LONGEST_READ];
-    const size_t length = genomes_draw(genomes, genome, wanted, random, fragments[0]);
-    make_strain(memcpy(fragments[1], fragments[0], length), length, random);
+    const bool is_rrna = rrna_gene && random_unit(random) < RRNA_SHARE;
+    const Genomes gene = {genomes->blocks, (uint64_t[]){rrna_gene, rrna_gene + RRNA_BASES}, .count = 1};
+    const size_t length = genomes_draw(is_rrna ? &gene : genomes, is_rrna ? 0 : genome, wanted, random, fragments[0]);
+    memcpy(fragments[1], fragments[0], length);
+    if (is_rrna)
+        mutate_bases(fragments[1], length, MOST_RRNA_DIVERGENCE * random_unit(random), 0, random);
+    else
+        make_strain(fragments[1], length, random);
     for (size_t i = 0; i < 2; i++) {
         Sequence read = {.bases = fragments[i], .length = length};
         if (is_pair) {
