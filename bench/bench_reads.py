@@ -29,7 +29,7 @@ from sequences import read_fasta
 
 ACCURACIES = 85, 90, 95, 99
 SCORES = ["strain: recall / precision", "relative: recall / precision", "relative: species named", "foreign called"]
-# For each real sample, the species of the references that it holds.
+# For each real sample, those of the 50 species that it holds.
 REAL = {
     "real/ERR1438863_R?.fastq.gz": ["Streptococcus pneumoniae"],
     "cases/pacbio_ecoli.fa.gz": ["Escherichia coli"],
@@ -42,14 +42,23 @@ REAL = {
         "Enterococcus faecalis",
         "Clostridium perfringens",
     ],
+    "cases/nanopore_16S.fa.gz": [
+        "Bacillus subtilis",
+        "Listeria monocytogenes",
+        "Salmonella enterica",
+        "Staphylococcus aureus",
+        "Escherichia coli",
+        "Pseudomonas aeruginosa",
+        "Enterococcus faecalis",
+    ],
 }
 LARGE_COPIES, LARGE_DIVERGENCE, LARGE_MEMORY = 6, 0.08, 4 * 10**9
 
 Classifier = Callable[[Reads], Iterator[Call]]
 
 
-def contestants(bench: Bench) -> Iterator[tuple[Reference, str, Classifier]]:
-    for reference in bench.fifty, bench.wide:
+def contestants(*references: Reference) -> Iterator[tuple[Reference, str, Classifier]]:
+    for reference in references:
         yield reference, kraken_version(), reference.kraken_calls
         yield reference, "Diadem", partial(diadem_calls, reference.model)
 
@@ -66,7 +75,7 @@ def scores(reference: Reference, classify: Classifier, reads_of: Callable[[str],
 
 def accuracy(bench: Bench) -> None:
     rows = []
-    for reference, name, classify in contestants(bench):
+    for reference, name, classify in contestants(bench.fifty, bench.wide):
         wrong = wrong_lineages(classify(bench.pairs("foreign")), reference, bench.data)
         higher = " / ".join(percent(wrong, rank, decimals=2) for rank in "fop")
         eukarya = percent(tally(classify(bench.pairs("eukarya")), reference), "genus", decimals=3)
@@ -80,7 +89,7 @@ def lengths(bench: Bench) -> None:
     rows = (
         [shape, reference.name, name, *scores(reference, classify, reads_of)]
         for shape, reads_of in shapes.items()
-        for reference, name, classify in contestants(bench)
+        for reference, name, classify in contestants(bench.fifty, bench.wide)
     )
     print_table("Single reads, %", ["", "", "", *SCORES], rows)
 
@@ -91,8 +100,8 @@ def real(bench: Bench) -> None:
         held = Counter(taxon in REAL[files] for _, taxon, rank in calls if rank == "species")
         return f"{held[True]:,} / {held[False]:,}"
 
-    rows = ([ref.name, name, *(cell(classify, files) for files in REAL)] for ref, name, classify in contestants(bench))
-    print_table("Real reads given a species that is there / another", ["", "", *REAL], rows)
+    rows = ([name, *(cell(classify, files) for files in REAL)] for _, name, classify in contestants(bench.fifty))
+    print_table("Real reads given a species that is there / another", ["", *REAL], rows)
 
 
 def adding(bench: Bench) -> None:
@@ -158,8 +167,9 @@ def parts(bench: Bench) -> None:
     model, at_once, other = work / "model", work / "at_once.tsv", work / "other.tsv"
     whole = list(diadem_calls(bench.wide.model, reads))
     rows = []
-    for size in "2G", "400M", "92M":
-        count = int(run(f"{diadem('train', '--part-size', size, '-o', model, bench.wide.table)} 2>&1").split()[7])
+    for size in "2G", "400M", "88M":
+        report = run(f"{diadem('train', '--part-size', size, '-o', model, bench.wide.table)} 2>&1")
+        count = int(report.partition(" seeds in ")[2].split()[0])
         same = sum(a == b for a, b in zip(whole, diadem_calls(model, reads))) / len(whole)
         cells = [str(count), f"{100 * same:.4f}"]
         streams = [work / f"{part}.evidence" for part in range(1, count + 1)]
@@ -174,7 +184,7 @@ def parts(bench: Bench) -> None:
             differs = script != ways[0] and not filecmp.cmp(at_once, other, shallow=False)
             cells.append(f"{cost.seconds:.1f} s, {cost.megabytes:,.0f} MB{', OTHER BYTES' * differs}")
         rows.append(cells)
-    print_table("Parts", ["parts", "% of calls the same", "at once", "in turn, in 500 MB", "separate jobs"], rows)
+    print_table("Parts", ["parts", "% of calls the same", "at once", "in turn, if over one", "separate jobs"], rows)
     shutil.rmtree(work)
 
 

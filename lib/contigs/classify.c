@@ -113,7 +113,7 @@ static void classify_batch(void *context, void *data, int worker) {
 
 static int write_batch(void *context, void *batch, Error *error) {
     const ContigRun *job = context;
-    for (size_t i = 0; i < COUNT_OF(job->classifier->stages); i++)
+    for (size_t i = 0; i < 2; i++)
         if (model_check_unchanged(job->classifier->stages[i]->file, error) < 0)
             return -1;
     return job->sink(job->context, batch, error);

@@ -165,19 +165,27 @@ int model_writer_flush(ModelWriter *writer, Error *error) {
     size_t offset = writer->header_bytes + writer->data_bytes;
     add_padding(writer);
     lay_out(writer);
-    Buffer header = format_header(writer);
-    if (header.length > writer->header_bytes)
-        fatal("the model's header outgrew its room");
-    int status = write_at(writer, header.data, header.length, 0, error);
-    buffer_free(&header);
+    int status = 0;
     for (size_t i = 0; i < writer->count && status == 0; offset += writer->tensors[i++].bytes)
         status = write_at(writer, writer->tensors[i].data, writer->tensors[i].bytes, offset, error);
     forget_tensors(writer);
     return status;
 }
 
-ModelFile *model_writer_read_back(ModelWriter *writer, const char *path, Error *error) {
+/* Makes the file a sound model. */
+static int flush_with_header(ModelWriter *writer, Error *error) {
     if (model_writer_flush(writer, error) < 0)
+        return -1;
+    Buffer header = format_header(writer);
+    if (header.length > writer->header_bytes)
+        fatal("the model's header outgrew its room");
+    int status = write_at(writer, header.data, header.length, 0, error);
+    buffer_free(&header);
+    return status;
+}
+
+ModelFile *model_writer_read_back(ModelWriter *writer, const char *path, Error *error) {
+    if (flush_with_header(writer, error) < 0)
         return NULL;
     int descriptor = dup(writer->descriptor);
     if (descriptor < 0) {
@@ -209,7 +217,7 @@ static int write_whole(ModelWriter *writer, Output *output, Error *error) {
 }
 
 int model_writer_commit(ModelWriter *writer, Output *output, Error *error) {
-    int status = writer->header_bytes ? model_writer_flush(writer, error) : write_whole(writer, output, error);
+    int status = writer->header_bytes ? flush_with_header(writer, error) : write_whole(writer, output, error);
     if (status == 0 && writer->header_bytes && !writer->file_name)
         status = copy_out(writer, output, error);
     return status < 0 ? -1 : output_commit(output, error);

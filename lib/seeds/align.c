@@ -43,7 +43,6 @@ ALWAYS_INLINE uint64_t range_in_block(unsigned from, unsigned to, unsigned block
 ALWAYS_INLINE void fetch_facing(const BaseBlock *genomes, Diagonal diagonal, unsigned blocks, BaseBlock *facing) {
     for (unsigned b = 0; b <= blocks; b++)
         facing[b] = facing_bases(genomes, diagonal, (long)b * BLOCK_BASES - BAND_REACH);
-    facing[blocks + 1] = (BaseBlock){0};
 }
 
 ALWAYS_INLINE BaseBlock changes_in(const Window *window, const BaseBlock *facing, unsigned block, int shift) {
@@ -75,11 +74,11 @@ ALWAYS_INLINE void find_segment(const Comparison *with, unsigned blocks, int mis
 }
 
 /* Codon positions are the genome's, so a gap does not put them out of step. */
-ALWAYS_INLINE void count_phases(const Comparison *with, const Stretch *stretches, size_t count, Segment *segment) {
+ALWAYS_INLINE void count_phases(const Comparison *with, const PathStretch *stretches, size_t count, Segment *segment) {
     const uint64_t every_third = 0x9249249249249249;
     int by_phase[3] = {0};
     bool seen = false;
-    for (const Stretch *stretch = stretches; stretch < stretches + count; stretch++) {
+    for (const PathStretch *stretch = stretches; stretch < stretches + count; stretch++) {
         if (stretch->end <= segment->start || stretch->start >= segment->end)
             continue;
         segment->start_shift = stretch->shift;
@@ -103,7 +102,7 @@ ALWAYS_INLINE void count_phases(const Comparison *with, const Stretch *stretches
 }
 
 /* Narrows the comparison to the segment. */
-ALWAYS_INLINE void count_changes(const Window *window, Comparison *with, unsigned blocks, const Stretch *stretches,
+ALWAYS_INLINE void count_changes(const Window *window, Comparison *with, unsigned blocks, const PathStretch *stretches,
                                  size_t count, Segment *segment) {
     AlignmentCounts *counts = &segment->counts;
     for (unsigned b = 0; b < blocks; b++) {
@@ -183,7 +182,7 @@ ALWAYS_INLINE void align_with_gaps(const Window *window, const BaseBlock *facing
     AlignmentPath path;
     Comparison with = {0};
     band_align(window, facing, &path);
-    for (const Stretch *stretch = path.stretches; stretch < path.stretches + path.count; stretch++)
+    for (const PathStretch *stretch = path.stretches; stretch < path.stretches + path.count; stretch++)
         for (unsigned b = stretch->start / BLOCK_BASES; b * BLOCK_BASES < stretch->end; b++) {
             const uint64_t inside = range_in_block(stretch->start, stretch->end, b) & straight->compared[b];
             const BaseBlock changes = changes_in(window, facing, b, stretch->shift);
@@ -202,10 +201,10 @@ ALWAYS_INLINE void align_with_gaps(const Window *window, const BaseBlock *facing
 }
 
 /* Returns the bases that are compared. */
-ALWAYS_INLINE int compare_straight(const Window *window, const BaseBlock *facing, unsigned from, unsigned to,
-                                   Comparison *straight) {
+ALWAYS_INLINE int compare_straight(const Window *window, const BaseBlock *facing, unsigned blocks, unsigned from,
+                                   unsigned to, Comparison *straight) {
     int bases = 0;
-    for (unsigned b = 0; b * BLOCK_BASES < window->length; b++) {
+    for (unsigned b = 0; b < blocks; b++) {
         straight->changes[b] = changes_in(window, facing, b, 0);
         straight->compared[b] = window->known[b] & range_in_block(from, to, b);
         straight->gaps[b] = 0;
@@ -219,10 +218,10 @@ KERNEL(window_align,
         Segment *segment),
        (window, genomes, diagonal, from, to, segment)) {
     const unsigned blocks = (unsigned)blocks_for(window->length);
-    BaseBlock facing[FACING_BLOCKS];
+    BaseBlock facing[FACING_BLOCKS] = {0};
     Comparison straight;
     fetch_facing(genomes, diagonal, blocks, facing);
-    const int perfect = compare_straight(window, facing, from, to, &straight);
+    const int perfect = compare_straight(window, facing, blocks, from, to, &straight);
     segment->start_shift = segment->end_shift = 0;
     find_segment(&straight, blocks, 1, 0, segment);
     if (segment->counts.score + GAPS_MIN_LOSS <= perfect && neighbours_match(window, facing, &straight, blocks))
@@ -235,9 +234,9 @@ KERNEL(segment_count, (const Window *window, const BaseBlock *genomes, Diagonal 
     if (segment->counts.bases)
         return;
     const unsigned blocks = (unsigned)blocks_for(window->length);
-    BaseBlock facing[FACING_BLOCKS];
+    BaseBlock facing[FACING_BLOCKS] = {0};
     Comparison straight;
     fetch_facing(genomes, diagonal, blocks, facing);
-    compare_straight(window, facing, segment->start, segment->end, &straight);
-    count_changes(window, &straight, blocks, &(Stretch){0, (uint16_t)window->length, 0}, 1, segment);
+    compare_straight(window, facing, blocks, segment->start, segment->end, &straight);
+    count_changes(window, &straight, blocks, &(PathStretch){0, (uint16_t)window->length, 0}, 1, segment);
 }

@@ -56,7 +56,7 @@ KERNEL(band_align, (const Window *window, const BaseBlock facing[FACING_BLOCKS],
         unsigned start = end;
         while (start > 0 && !(band.turns[start - 1] >> d & 1))
             start--;
-        path->stretches[path->count] = (Stretch){(uint16_t)start, (uint16_t)end, (int16_t)((int)d - BAND_REACH)};
+        path->stretches[path->count] = (PathStretch){(uint16_t)start, (uint16_t)end, (int16_t)((int)d - BAND_REACH)};
         path->count += start < end;
         if (start == 0)
             break;

@@ -11,10 +11,10 @@ enum { BAND_REACH = BLOCK_BASES / 2, FACING_BLOCKS = WINDOW_BLOCKS + 2 };
 typedef struct {
     uint16_t start, end;
     int16_t shift;
-} Stretch;
+} PathStretch;
 
 typedef struct {
-    Stretch stretches[WINDOW_BASES]; /* from the last to the first; inserted bases are in none */
+    PathStretch stretches[WINDOW_BASES]; /* from the last to the first; inserted bases are in none */
     size_t count;
     uint64_t gaps[WINDOW_BLOCKS]; /* the bases that are inserted, or followed by a deletion */
 } AlignmentPath;

@@ -1,5 +1,5 @@
-/* Reads of one genome are alike, so what a fit is worth depends on how many genera took part, not on how many reads.
- * Each fit therefore moves the weights only part of the way from the defaults. */
+/* Fits the regressions: the defaults, and each model's own. Reads of one genome are alike, so what a fit is worth
+ * depends on how many genera took part, not on how many reads. A model of few therefore stays near the defaults. */
 #include "lib/seeds/calibrate.h"
 
 #include <math.h>

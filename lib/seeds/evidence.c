@@ -22,7 +22,7 @@ int chance_score(uint64_t model_bases) {
 /* Less than chance will do if it is most of a very short read, which then has few mismatches. */
 static bool is_enough(const Match *match, int chance) {
     const int score = match->counts.score;
-    if (score < SCRAP_SCORE && SCRAP_PARTS * score < match->bases)
+    if (score == 0 || (score < SCRAP_SCORE && SCRAP_PARTS * score < match->bases))
         return false;
     return score >= chance || (3 * score >= 2 * chance && 2 * score >= match->bases);
 }

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "lib/seeds/rrna.h"
 #include "lib/seeds/simulate.h"
 
 enum { BATCH_FRAGMENTS = 64 };

@@ -63,7 +63,7 @@ static bool in_genome_of(const Genomes *genomes, const Candidate *candidate, uin
 /* Makes window w's best of an alignment on a diagonal that window `from` suggests, if that is better. */
 static void try_diagonal(LabelSearch *search, size_t from, size_t w, Diagonal diagonal) {
     Candidate *tried = candidates_reserve(search->candidates);
-    const Candidate *source = candidate_at(search, search->best[from]);
+    const Candidate *source = &search->candidates->items[search->best[from]];
     tried->diagonal = diagonal;
     tried->window = (uint32_t)w;
     tried->block = source->block;
@@ -168,7 +168,7 @@ static void add_counts(AlignmentCounts *sum, const AlignmentCounts *counts) {
 
 /* Fills in the rest of a match that has its score. */
 static void describe_label(const LabelSearch *search, const SeedPart *part, int32_t chain, Match *match) {
-    const Candidate *top = candidate_at(search, chain);
+    const Candidate *top = &search->candidates->items[chain];
     for (Candidate *link = candidate_at(search, chain); link; link = candidate_at(search, link->next)) {
         segment_count(&search->windows[link->window], part->genomes.blocks, link->diagonal, &link->segment);
         add_counts(&match->counts, &link->segment.counts);

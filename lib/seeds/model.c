@@ -10,7 +10,7 @@
 enum {
     LINE_WORDS = sizeof(SeedLine) / sizeof(uint32_t),
     BLOCK_WORDS = sizeof(BaseBlock) / sizeof(uint64_t),
-    MAX_PARTS = 40000, /* as many as a header can list */
+    MAX_PARTS = 10000, /* each takes three of a process's mappings */
     TENSORS_PER_PART = 8,
     OTHER_TENSORS = 8,
 };
@@ -19,16 +19,16 @@ enum {
 
 typedef struct {
     char text[64];
-} TensorName;
+} PartKey;
 
-static TensorName part_name(size_t index, const char *what) {
-    TensorName name;
+static PartKey part_name(size_t index, const char *what) {
+    PartKey name;
     snprintf(name.text, sizeof name.text, "seeds.%zu.%s", index + 1, what);
     return name;
 }
 
-static TensorName stored_name(const SeedModel *model, size_t index, const char *what) {
-    TensorName name = part_name(index, what);
+static PartKey stored_name(const SeedModel *model, size_t index, const char *what) {
+    PartKey name = part_name(index, what);
     if (model->genomes_only)
         snprintf(name.text, sizeof name.text, "seeds.%s", what);
     return name;
@@ -73,7 +73,7 @@ void seed_model_end(ModelWriter *writer, const SeedModel *model) {
 }
 
 /* A lasting copy of a small tensor, on which bounds can rest even if the file changes. */
-static void *copy_tensor(const SeedModel *model, TensorName name, TensorType type, size_t count, Error *error) {
+static void *copy_tensor(const SeedModel *model, PartKey name, TensorType type, size_t count, Error *error) {
     const void *data = model_tensor(model->file, name.text, type, SHAPE(count), error);
     void *copy = data ? memcpy(allocate(count, tensor_type_bytes(type)), data, count * tensor_type_bytes(type)) : NULL;
     mapping_close(data);
@@ -246,8 +246,8 @@ int seed_model_open(SeedModel *model, const char *path, Error *error) {
 int seeds_stored_parts(const char *path, PartJobs *jobs, Error *error) {
     SeedModel model;
     int status = seed_model_open(&model, path, error);
-    *jobs = (PartJobs){status == 0 ? model.part_count : 0, 0};
-    for (size_t i = 0; i < jobs->count; i++)
+    *jobs = (PartJobs){model.part_count, 0};
+    for (size_t i = 0; model.parts && i < jobs->count; i++)
         jobs->largest = max_size(jobs->largest, model.parts[i].bytes);
     seed_model_free(&model);
     return status;

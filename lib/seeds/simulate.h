@@ -6,9 +6,6 @@
 #include "lib/dna/genomes.h"
 #include "lib/seeds/molecule.h"
 
-/* Where a gene of 16S rRNA starts in the genomes, or 0 if this genome has none. */
-uint64_t find_rrna_gene(const Genomes *genomes, size_t genome);
-
 /* Adds the two molecules of a random fragment of a genome, the genome's own first. Some come from its rRNA gene, which
  * is unlike all others and yet is all that an amplicon sample holds. Returns their rate of long-read errors. */
 float simulate_molecules(Molecules *molecules, const Genomes *genomes, size_t genome, uint64_t rrna_gene,

@@ -16,6 +16,7 @@ enum {
     SMALL_PASS_BYTES = 1 << 28,
     RADIX_BITS = 11,
     RADIX_ROUNDS = 3,
+    FEW_ENTRIES = 128,
 };
 
 /* Entries for each line. Lines are overfilled so that few places stay empty, and the more so if entries come in the
@@ -173,18 +174,23 @@ static int compare_entries(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
-/* Takes a line's entries from the end of the bucket's spill, and leaves `more` counting from 1 within that. They are
- * out of order only where two seeds have one tag. */
-static void finish_line(Bucket *bucket, SeedLine *line, size_t count, bool in_order) {
-    uint32_t *entries = bucket->spill + bucket->spill_count;
-    for (size_t i = 1; !in_order && count <= 4 * SEED_MAX_STRAINS && i < count; i++)
+/* Entries are out of order only where two seeds have one tag, so insertion moves few of them. */
+static void sort_entries(uint32_t *entries, size_t count) {
+    if (count > FEW_ENTRIES) {
+        qsort(entries, count, sizeof *entries, compare_entries);
+        return;
+    }
+    for (size_t i = 1; i < count; i++)
         for (size_t j = i; j > 0 && entries[j - 1] > entries[j]; j--) {
             uint32_t later = entries[j - 1];
             entries[j - 1] = entries[j];
             entries[j] = later;
         }
-    if (!in_order && count > 4 * SEED_MAX_STRAINS)
-        qsort(entries, count, sizeof *entries, compare_entries);
+}
+
+/* Takes a line's entries from the end of the bucket's spill, and leaves `more` counting from 1 within that. */
+static void finish_line(Bucket *bucket, SeedLine *line, size_t count) {
+    uint32_t *entries = bucket->spill + bucket->spill_count;
     for (size_t i = 0; i < LINE_ENTRIES; i++)
         line->entries[i] = i < count ? entries[i] : NO_ENTRY;
     if (count > LINE_ENTRIES) {
@@ -219,7 +225,9 @@ static void fill_bucket(void *context, size_t item, int worker) {
             last = entries[count];
             count += seed_is_kept(seed, table.keep);
         }
-        finish_line(&bucket, line, count, in_order);
+        if (!in_order)
+            sort_entries(entries, count);
+        finish_line(&bucket, line, count);
     }
     bucket.spill = reallocate(bucket.spill, bucket.spill_count, sizeof *bucket.spill);
     build->buckets[number] = bucket;

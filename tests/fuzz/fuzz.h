@@ -2,6 +2,7 @@
 #ifndef DIADEM_FUZZ_H
 #define DIADEM_FUZZ_H
 
+#include <isa-l/crc.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -35,6 +36,22 @@ static inline const char *memory_file(MemoryFile *file, const void *bytes, size_
     REQUIRE(pwrite(file->descriptor, bytes, count, 0) == (ssize_t)count);
     REQUIRE(ftruncate(file->descriptor, (off_t)count) == 0);
     return file->path;
+}
+
+/* Wrong checksums would stop nearly every input before its records. */
+static inline void mend_checksums(uint8_t *stream, size_t size, size_t preamble_bytes) {
+    enum { FRAME_BYTES = 16, CHECKSUM_AT = 12 }; /* see docs/formats.md */
+    uint32_t checksum = crc32_gzip_refl(0, stream, min_size(size, preamble_bytes));
+    for (size_t at = preamble_bytes; at + FRAME_BYTES <= size;) {
+        uint64_t bytes = 0;
+        memcpy(&bytes, stream + at, sizeof bytes);
+        if (bytes > size - at - FRAME_BYTES)
+            return;
+        checksum =
+            crc32_gzip_refl(crc32_gzip_refl(checksum, stream + at, CHECKSUM_AT), stream + at + FRAME_BYTES, bytes);
+        memcpy(stream + at + CHECKSUM_AT, &checksum, sizeof checksum);
+        at += FRAME_BYTES + bytes;
+    }
 }
 
 #endif

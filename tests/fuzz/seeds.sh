@@ -3,7 +3,7 @@
 set -euo pipefail
 examples=$PWD/examples
 rm -rf "$1.partial"
-mkdir -p "$1.partial"/{files/genomes,sequences,stream,model,tables}
+mkdir -p "$1.partial"/{files/genomes,sequences,stream,evidence,model,tables}
 pushd "$1.partial/files" >/dev/null
 
 # in_ways TARGET FILE WAY...: the file after each of those first bytes, which tell the target how to read it.
@@ -37,6 +37,11 @@ train_stage --stage 1 --no-frames --stranded -o voter
 train_stage --stage 1 --stranded --voter voter -o contigs
 train_stage --stage 2 -o contigs
 diadem seeds build -q -t 1 -o seeds.model reference.tsv
+diadem seeds build -q -t 1 --part-size 3K -o parts.model reference.tsv
+for part in 1 2; do
+    diadem seeds match -q --part $part --model parts.model reads.fa | tee ../evidence/$part >$part.evidence
+done
+diadem seeds call -q --model parts.model ./*.evidence >/dev/null
 train_network --pool --dense 0 --float-embedding -o pool.model
 train_network --lstm 3 --attention 2 --rows 2 --dense 4 -o lstm.model
 train_network --pool --dense 2 -k 17 --hashed-rows 16 --codon-gaps -o hashed.model

@@ -1,28 +1,11 @@
 /* The feature stream, through each tool that reads one. */
-#include <isa-l/crc.h>
-
 #include "lib/contigs/predict.h"
 #include "lib/contigs/tfidf.h"
 #include "tests/fuzz/fuzz.h"
 
-enum { PREAMBLE_BYTES = 28, FRAME_BYTES = 16, CHECKSUM_AT = 12 }; /* see docs/formats.md */
+enum { PREAMBLE_BYTES = 28 }; /* see docs/formats.md */
 
 static Error error;
-
-/* Wrong checksums would stop nearly every input before its records. */
-static void mend_checksums(uint8_t *stream, size_t size) {
-    uint32_t checksum = crc32_gzip_refl(0, stream, min_size(size, PREAMBLE_BYTES));
-    for (size_t at = PREAMBLE_BYTES; at + FRAME_BYTES <= size;) {
-        uint64_t bytes = 0;
-        memcpy(&bytes, stream + at, sizeof bytes);
-        if (bytes > size - at - FRAME_BYTES)
-            return;
-        checksum =
-            crc32_gzip_refl(crc32_gzip_refl(checksum, stream + at, CHECKSUM_AT), stream + at + FRAME_BYTES, bytes);
-        memcpy(stream + at + CHECKSUM_AT, &checksum, sizeof checksum);
-        at += FRAME_BYTES + bytes;
-    }
-}
 
 static void fit_and_apply(const char *path) {
     StreamReader *reader = stream_open(path, &error);
@@ -57,7 +40,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         predictors[i] = stage_predictor_create(stage, pool_create(1), false, 0.5);
     }
     uint8_t *stream = memcpy(allocate(size, 1), data, size);
-    mend_checksums(stream, size);
+    mend_checksums(stream, size, PREAMBLE_BYTES);
     const char *path = memory_file(&file, stream, size);
     fit_and_apply(path);
     predict(path, predictors);

@@ -110,7 +110,7 @@ static void test_band(Random *random) {
         window_pack(read, length, &window);
         band_align(&window, facing, &path);
         int edits = 0, start = (int)length, shift = path.stretches[0].shift;
-        for (const Stretch *stretch = path.stretches; stretch < path.stretches + path.count; stretch++) {
+        for (const PathStretch *stretch = path.stretches; stretch < path.stretches + path.count; stretch++) {
             const int inserted = start - stretch->end, deleted = shift - stretch->shift + inserted;
             edits += inserted + (stretch > path.stretches ? deleted : 0);
             for (int i = stretch->start; i < stretch->end; i++)

@@ -39,7 +39,7 @@ workflow DIADEM {
     CLASSIFY_CONTIGS(contigs, filesOf(plan.contig_model), isOn(settings, 'one_pass'))
     REPORT_CONTIGS(CLASSIFY_CONTIGS.out.profile, CLASSIFY_CONTIGS.out.krona, 'contigs')
 
-    parts = plan.parts > 1 ? plan.subMap(['parts', 'part_bytes']) : [:]
+    parts = plan.parts > 1 ? [model_parts: plan.parts, part_bytes: plan.part_bytes] : [:]
     training = [metaOf([id: 'reads'], settings, ['part_size']) + parts, plan.reference, filesOf(plan.reference_files)]
     method = plan.reference && with_reads ? plan.read_method : null
     seeds = channel.fromList(method == 'seeds' ? [training + [filesOf(plan.host)]] : [])

@@ -34,23 +34,23 @@ def eachSample(tables, gathered) {
     return tables.filter { meta, _table -> !meta.chunk }.mix(gathered)
 }
 
-// A model of several parts gets a job for each. Of tuples that begin with a meta map, a copy for each of its `parts`,
+// A model of several parts gets a job for each. Of tuples that begin with a meta map, a copy for each of its `model_parts`,
 // which ends with the part's number.
 def eachPart(tuples) {
     return tuples
-        .filter { items -> items[0].parts > 1 }
-        .flatMap { items -> (1..items[0].parts).collect { part -> items + [part] } }
+        .filter { items -> items[0].model_parts > 1 }
+        .flatMap { items -> (1..items[0].model_parts).collect { part -> items + [part] } }
 }
 
 // Of the others, which one job takes whole.
 def inOnePart(tuples) {
-    return tuples.filter { items -> !(items[0].parts > 1) }
+    return tuples.filter { items -> !(items[0].model_parts > 1) }
 }
 
 // Of each part's [meta, file], [meta, files] as soon as all are there.
 def allParts(results) {
     return results
-        .map { meta, path -> [groupKey(meta, meta.parts), path] }
+        .map { meta, path -> [groupKey(meta, meta.model_parts), path] }
         .groupTuple()
         .map { key, paths -> [key.getGroupTarget(), paths.sort(false) { path -> path.name }] }
 }

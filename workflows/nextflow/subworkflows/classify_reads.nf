@@ -11,7 +11,7 @@ include { allParts ; eachChunk ; eachPart ; eachSample ; inOnePart ; toGather ; 
 
 workflow CLASSIFY_READS {
     take:
-    samples // channel: [meta, one or two files, number of chunks]; with meta.parts, each of the model's gets a job
+    samples // channel: [meta, one or two files, number of chunks]; with meta.model_parts, each of the model's gets a job
     model // a read model, or a value channel of one
     trim // boolean
 
