@@ -207,7 +207,6 @@ ALWAYS_INLINE int compare_straight(const Window *window, const BaseBlock *facing
     for (unsigned b = 0; b < blocks; b++) {
         straight->changes[b] = changes_in(window, facing, b, 0);
         straight->compared[b] = window->known[b] & range_in_block(from, to, b);
-        straight->gaps[b] = 0;
         bases += __builtin_popcountll(straight->compared[b]);
     }
     return bases;
@@ -219,7 +218,7 @@ KERNEL(window_align,
        (window, genomes, diagonal, from, to, segment)) {
     const unsigned blocks = (unsigned)blocks_for(window->length);
     BaseBlock facing[FACING_BLOCKS] = {0};
-    Comparison straight;
+    Comparison straight = {0};
     fetch_facing(genomes, diagonal, blocks, facing);
     const int perfect = compare_straight(window, facing, blocks, from, to, &straight);
     segment->start_shift = segment->end_shift = 0;
@@ -235,7 +234,7 @@ KERNEL(segment_count, (const Window *window, const BaseBlock *genomes, Diagonal 
         return;
     const unsigned blocks = (unsigned)blocks_for(window->length);
     BaseBlock facing[FACING_BLOCKS] = {0};
-    Comparison straight;
+    Comparison straight = {0};
     fetch_facing(genomes, diagonal, blocks, facing);
     compare_straight(window, facing, blocks, segment->start, segment->end, &straight);
     count_changes(window, &straight, blocks, &(PathStretch){0, (uint16_t)window->length, 0}, 1, segment);

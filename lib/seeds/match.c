@@ -168,11 +168,13 @@ static void add_counts(AlignmentCounts *sum, const AlignmentCounts *counts) {
 
 /* Fills in the rest of a match that has its score. */
 static void describe_label(const LabelSearch *search, const SeedPart *part, int32_t chain, Match *match) {
-    const Candidate *top = &search->candidates->items[chain];
-    for (Candidate *link = candidate_at(search, chain); link; link = candidate_at(search, link->next)) {
-        segment_count(&search->windows[link->window], part->genomes.blocks, link->diagonal, &link->segment);
-        add_counts(&match->counts, &link->segment.counts);
-        top = link->segment.counts.score >= top->segment.counts.score ? link : top;
+    Candidate *items = search->candidates->items;
+    const Candidate *top = &items[chain];
+    for (int32_t link = chain; link != NO_CANDIDATE; link = items[link].next) {
+        Segment *segment = &items[link].segment;
+        segment_count(&search->windows[items[link].window], part->genomes.blocks, items[link].diagonal, segment);
+        add_counts(&match->counts, &segment->counts);
+        top = segment->counts.score >= top->segment.counts.score ? &items[link] : top;
     }
     const size_t genome = genome_of(&part->genomes, top);
     const long first = (long)top->segment.start + top->segment.start_shift;
