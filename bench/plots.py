@@ -31,7 +31,7 @@ def plot_contig_errors(axes: Any) -> None:
 
 
 def plot_read_calls(axes: Any) -> None:
-    rows = table("docs/reads.md", "relatives given a species")
+    rows = table("docs/seeds.md", "relatives given a species")
     groups = {"known species:\nright species": 0, "unseen species:\nright genus": 1, "foreign genera:\nfalse call": 3}
     for shift, name, row, colour in [(-0.2, "Diadem", "Diadem", OURS), (0.2, "Kraken2", "Kraken2", PEER)]:
         values = [rows[row][column][0] for column in groups.values()]
@@ -42,12 +42,13 @@ def plot_read_calls(axes: Any) -> None:
 
 def plot_speed(axes: Any) -> None:
     contigs = table("docs/benchmarks.md", "times Tiara")
-    reads = table("docs/reads.md", "pairs/s, gzipped")
+    reads = table("docs/seeds.md", "times Kraken2")
     network = table("docs/network.md", "PyTorch")
     ratios = {
         "contigs, built-in model, against Tiara": contigs["built-in plain"][1][0],
         "contigs, Tiara's weights, against Tiara": contigs["Tiara's weights plain"][1][0],
-        "reads, against Kraken2": reads["`diadem reads`"][0][1],
+        "reads, 50 genomes, against Kraken2": reads["50 genomes pairs"][2][0],
+        "reads, 432 genomes, against Kraken2": reads["wide pairs"][2][0],
         "compact network, against PyTorch": network["predict compact sizes (pairs/s)"][2][0],
         "paper-size network, against PyTorch": network["predict paper sizes 2505 labels (pairs/s)"][2][0],
     }

@@ -8,7 +8,8 @@ enum {
     /* Set aside from --max-memory for the header and the taxonomy, and for a part's lists. */
     RESERVED_BYTES = 1 << 20,
     RESERVED_PER_LABEL = 1 << 10,
-    RESERVED_PER_PART = 4 << 10,
+    RESERVED_PER_PART = 8 << 10,
+    SMALLEST_PART = RESERVED_PER_PART / 2, /* which each gets beside its share */
     RESERVED_PER_GENOME = 16,
     MIN_KEEP = SEED_KEEP_ALL / 16, /* below this a pair of 150 bp has too few seeds to be found */
     MEGABYTE = 1 << 20,
@@ -37,7 +38,9 @@ static void build_free(ModelBuild *build) {
 }
 
 static size_t reserved_bytes(const ModelBuild *build) {
-    return RESERVED_BYTES + RESERVED_PER_LABEL * build->draft.model.taxonomy->label_count;
+    const SeedModel *model = &build->draft.model;
+    const size_t most_parts = build->old.part_count + pieces_of(build->bases, model->settings.part_bases);
+    return RESERVED_BYTES + RESERVED_PER_LABEL * model->taxonomy->label_count + RESERVED_PER_PART * most_parts;
 }
 
 /* A part's share of --max-memory. */
@@ -47,7 +50,7 @@ static size_t part_budget(const ModelBuild *build, uint64_t bases, size_t genome
         return SIZE_MAX;
     const double share = (double)bases / (double)build->bases;
     const size_t budget = (size_t)(share * (double)(limit - min_size(limit, reserved_bytes(build))));
-    return budget - min_size(budget, RESERVED_PER_PART + RESERVED_PER_GENOME * genomes);
+    return SMALLEST_PART + budget - min_size(budget, RESERVED_PER_GENOME * genomes);
 }
 
 static SeedSettings settings_for(SeedSettings given, const SeedModel *old) {
@@ -57,8 +60,8 @@ static SeedSettings settings_for(SeedSettings given, const SeedModel *old) {
                           given.max_bytes ? given.max_bytes : before.max_bytes};
 }
 
-/* Each part costs every read its look-ups, so the last ones are indexed again with the new genomes if they are not much
- * larger. Over many additions, the time still stays about proportional to what was added. */
+/* Each part costs every read its look-ups, so earlier additions are indexed again with the new genomes if they are not
+ * much larger. Over many additions, the time still stays about proportional to what was added. */
 static int reuse_old_parts(ModelBuild *build, bool afresh, Error *error) {
     const SeedModel *old = &build->old;
     const SeedSettings *settings = &build->draft.model.settings;
@@ -66,7 +69,7 @@ static int reuse_old_parts(ModelBuild *build, bool afresh, Error *error) {
     build->old_genomes = allocate(old->part_count, sizeof *build->old_genomes);
     for (size_t i = old->part_count; i-- > 0;) {
         const PartSize *size = &old->parts[i];
-        const bool is_small = !build->kept_parts && size->bases <= 2 * build->plan.bases &&
+        const bool is_small = i > 0 && !build->kept_parts && size->bases <= 2 * build->plan.bases &&
                               size->bases + build->plan.bases <= settings->part_bases;
         const bool fits = size->keep == SEED_KEEP_ALL && size->bytes <= part_budget(build, size->bases, size->genomes);
         if (!afresh && !is_small && fits) {
@@ -122,8 +125,8 @@ static int fill_table(const ModelBuild *build, SeedPart *part, uint64_t planned_
         return error_set(error, "a part of the model has too many seeds; lower --part-size");
     if (table->keep >= MIN_KEEP)
         return 0;
-    const double least = LEAST_BYTES_PER_BASE * (double)genomes_bases(genomes) + 2 * RESERVED_PER_PART +
-                         RESERVED_PER_GENOME * (double)genomes->count;
+    const double least =
+        LEAST_BYTES_PER_BASE * (double)genomes_bases(genomes) + RESERVED_PER_GENOME * (double)genomes->count;
     return error_set(
         error, "these genomes do not fit in --max-memory, however far their seeds are thinned; give it %.0fM",
         ceil((least * (double)build->bases / (double)planned_bases + (double)reserved_bytes(build)) / MEGABYTE));
