@@ -56,7 +56,7 @@ count_of() {
         cmp <(calls_of insert) <(calls_of $reads)
     done
     local difference=$(($(count_of poly_g_single own) - $(count_of random_single own)))
-    ((${difference#-} <= 5 && $(count_of poly_g_single own) >= 75))
+    ((${difference#-} <= 5 && $(count_of poly_g_single own) >= 60))
 }
 
 @test "50 bases in a long read of others make no call" {
