@@ -58,6 +58,18 @@ runs_under_caps() {
     for_each "$TOOLS" runs_under_caps
 }
 
+@test "where memory is short, a model's parts are taken in turn without being asked" {
+    local reads=(diadem reads -t 1 --model "$RELEASED/reads.3.model" "$RELEASED/reads.fa") turned=0
+    "${reads[@]}" >expected.tsv 2>note
+    run ! grep -q turns note
+    for megabytes in 100 130 160 190 220; do
+        capped $megabytes "${reads[@]}" >calls.tsv 2>note || continue
+        cmp calls.tsv expected.tsv
+        turned=$((turned + $(grep -c 'in 2 turns' note || true)))
+    done
+    ((turned > 0))
+}
+
 # least_cap FASTA: the MB in which one thread makes ./expected with float products. It depends on OpenBLAS's build.
 least_cap() {
     local megabytes

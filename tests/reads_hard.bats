@@ -71,6 +71,12 @@ count_of() {
     (($(count_of longest own) == 10 && $(count_of long_relative G) >= 90))
 }
 
+@test "a noisy read's call does not depend on the reads before it" {
+    local reads=(diadem reads -q -t 1 --model "$WORLD/lengths.model")
+    cat "$WORLD"/long{85,95,99,_relative}.fa | paste - - | awk '{ print ">" NR "\t" $2 }' >rows
+    cmp <(tr '\t' '\n' <rows | "${reads[@]}" | sort) <(tac rows | tr '\t' '\n' | "${reads[@]}" | sort)
+}
+
 @test "a call has its genome, its place and its identity, on either strand" {
     calls_of placed | awk -F'\t' 'NR == 1 { for (i = 1; i <= NF; i++) at[$i] = i; next } {
         split($1, name, "|")

@@ -73,7 +73,7 @@ ALWAYS_INLINE bool lies_on(const BaseBlock *genomes, const Candidate *known, con
     return seed_word(bases_at(genomes, position)) == (known->diagonal.reversed ? seed_word_reversed(own) : own);
 }
 
-ALWAYS_INLINE uint32_t *recent_at(Candidates *candidates, uint64_t block, size_t mask) {
+ALWAYS_INLINE uint64_t *recent_at(Candidates *candidates, uint64_t block, size_t mask) {
     return &candidates->recent[(uint32_t)block * 0x9e3779b1U >> 16 & mask];
 }
 
@@ -95,12 +95,13 @@ KERNEL(candidates_locate,
     const Seed *seeds = molecule_seeds(molecules, molecule);
     const size_t mask = hit_count < RECENT_BLOCKS / 256 ? RECENT_BLOCKS / 32 - 1 : RECENT_BLOCKS - 1;
     const uint64_t end_block = genomes->starts[genomes->count] / BLOCK_BASES;
+    const uint64_t first_number = candidates->numbered + 1;
     candidates->count = 0;
     for (const Hit *hit = hits; hit < hits + hit_count; hit++) {
         if (hit->block < GENOMES_MARGIN_BLOCKS || hit->block >= end_block)
             continue;
         const unsigned w = seed_window(seeds[hit->seed]), start = seed_start(seeds[hit->seed]);
-        const uint32_t recent = *recent_at(candidates, hit->block, mask);
+        const uint64_t recent = *recent_at(candidates, hit->block, mask) - first_number;
         const bool is_known = recent < candidates->count && candidates->items[recent].window == w;
         if (is_known && lies_on(genomes->blocks, &candidates->items[recent], &windows[w], start, hit->block)) {
             candidates->items[recent].distinctive |= !hit->crowded;
@@ -119,7 +120,8 @@ KERNEL(candidates_locate,
         added->distinctive = !hit->crowded;
         fetch_bases(genomes, diagonal, windows, molecule->is_pair);
         for (unsigned later = start; later < windows[w].length + BLOCK_BASES - SEED_SPAN; later += BLOCK_BASES)
-            *recent_at(candidates, seed_position(diagonal, later) / BLOCK_BASES, mask) = (uint32_t)candidates->count;
+            *recent_at(candidates, seed_position(diagonal, later) / BLOCK_BASES, mask) = candidates->numbered + 1;
+        candidates->numbered++;
         candidates->count++;
     }
 }

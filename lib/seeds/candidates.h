@@ -24,7 +24,9 @@ enum { RECENT_BLOCKS = 1 << 16 };
 typedef struct {
     Candidate *items;
     size_t count, capacity;
-    uint32_t recent[RECENT_BLOCKS]; /* by a block's hash, a candidate that may lie on it; never cleared */
+    /* By a block's hash, a candidate that may lie on it. They are numbered on from one molecule to the next, from 1, so
+     * that this is never cleared, and yet no molecule's result depends on those before it. */
+    uint64_t recent[RECENT_BLOCKS], numbered;
 } Candidates;
 
 /* Replaces the candidates by one for each diagonal on which a hit's seed truly lies, with matching flanks. */
