@@ -28,7 +28,7 @@ sanitize:
 		CFLAGS="-O2 -g -fsanitize=$(SANITIZERS) -fno-sanitize-recover=all -fno-omit-frame-pointer"
 
 FILES ?= $(shell git ls-files --cached --others --exclude-standard)
-C_FILES = $(filter %.c %.h,$(FILES))
+C_FILES = $(filter %.c %.h %.cu %.cuh,$(FILES))
 SHELL_FILES = $(filter %.sh %.bash %.bats .ci/run tests/run,$(FILES))
 PYTHON_FILES = $(filter %.py,$(FILES))
 on_each = printf '%s\n' $(1) | xargs -r
@@ -46,7 +46,7 @@ format:
 	@$(call on_each,$(C_FILES)) clang-format -i
 	@$(call on_each,$(PYTHON_FILES)) $(VENV)/bin/ruff format -q
 
-BENCH ?= $(patsubst bench/bench_%.py,%,$(wildcard bench/bench_*.py))
+BENCH ?= $(filter-out $(if $(GPU_LIBRARIES),,gpu),$(patsubst bench/bench_%.py,%,$(wildcard bench/bench_*.py)))
 bench: all
 	for name in $(BENCH); do \
 		$(TEST_ENV) PYTHONPATH=models python bench/bench_$$name.py --data $(DATA) --work $(BUILD)/bench $(ONLY:%=--only %) || exit; \

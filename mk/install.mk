@@ -17,6 +17,7 @@ install: all
 	rm -rf $(BUILD)/man
 	$(DESCRIBE) man $(BUILD)/man
 	install -D -t "$(TARGET)/bin" $(PROGRAMS)
+	$(if $(GPU_LIBRARIES),install -m 644 -t "$(TARGET)/bin" $(GPU_LIBRARIES))
 	@for file in $(SHARED_FILES); do install -D -m 644 "$$file" "$(TARGET)/share/diadem/$$file" || exit; done
 	@for file in $(SHARED_SCRIPTS); do install -D "$$file" "$(TARGET)/share/diadem/$$file" || exit; done
 	install -D -m 644 -t "$(TARGET)/share/man/man1" $(BUILD)/man/*.1
@@ -26,7 +27,7 @@ install: all
 
 # Weights that were imported into share/diadem stay.
 uninstall:
-	cd "$(TARGET)" && rm -f $(addprefix bin/,$(notdir $(PROGRAMS))) share/man/man1/diadem.1 share/man/man1/diadem-*.1 \
+	cd "$(TARGET)" && rm -f $(addprefix bin/,$(notdir $(PROGRAMS) $(CUDA_LIBRARY))) share/man/man1/diadem.1 share/man/man1/diadem-*.1 \
 		share/bash-completion/completions/diadem
 	@cd "$(TARGET)/share/diadem" && rm -f $(SHARED_FILES) $(SHARED_SCRIPTS)
 	rm -rf "$(TARGET)/share/doc/diadem"
@@ -40,7 +41,7 @@ reference: all
 PORTABLE = $(RELEASE)-linux-$(shell uname -m)
 portable: all
 	rm -rf $(BUILD)/portable
-	$(MAKE) install DESTDIR= PREFIX=$(BUILD)/portable/$(PORTABLE)
+	$(MAKE) install CUDA= DESTDIR= PREFIX=$(BUILD)/portable/$(PORTABLE)
 	packaging/portable.sh $(BUILD)/portable/$(PORTABLE) "$$($(CC) -print-file-name=libopenblas.so.0)"
 	tar -czf $(BUILD)/$(PORTABLE).tar.gz --owner=0 --group=0 -C $(BUILD)/portable $(PORTABLE)
 	rm -rf $(BUILD)/portable

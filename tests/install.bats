@@ -25,7 +25,7 @@ setup_file() {
 
 @test "man finds a page for each command, with its options" {
     export MANPATH=$INSTALL/share/man MANWIDTH=200
-    for program in "$INSTALL"/bin/*; do man -w "${program##*/}"; done
+    for program in "$INSTALL"/bin/*; do [[ ! -x $program ]] || man -w "${program##*/}"; done
     run man diadem-abundance-profile
     [[ $output == *"diadem-abundance-profile - one sample"* && $output == *--min-seeds* ]]
 }

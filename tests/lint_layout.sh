@@ -13,13 +13,13 @@ refuse() {
 }
 
 includes() {
-    grep -rnE --include='*.[ch]' '^\s*#\s*include' "$@"
+    grep -rnE --include='*.[ch]' --include='*.cu*' '^\s*#\s*include' "$@"
 }
 
 refuse 'a tool includes another' < <(includes tools | grep 'include.*tools/' | grep -vE '^(tools/[^/]+/).*["<]\1')
 refuse 'the library includes a tool' < <(includes lib | grep 'include.*tools/')
 refuse 'an engine includes lib/cli' < <(includes lib | grep -v '^lib/cli/' | grep 'include.*lib/cli/')
-refuse 'an include is not named from the root' < <(includes lib tools | grep '"' | grep -vE '"(lib|tools)/[^.]*\.h"')
-refuse 'a type name has two meanings' < <(grep -rhoP --include='*.[ch]' '^(\}|typedef [^(]*?) \K[A-Z]\w*(?=;)' lib tools |
+refuse 'an include is not named from the root' < <(includes lib tools | grep '"' | grep -vE '"(lib|tools)/[^.]*\.(cu)?h"')
+refuse 'a type name has two meanings' < <(grep -rhoP --include='*.[ch]' --include='*.cu*' '^(\}|typedef [^(]*?) \K[A-Z]\w*(?=;)' lib tools |
     sort | uniq -d)
 exit $status

@@ -102,6 +102,23 @@ has no network|del metadata["network.k"]
 EOF
 }
 
+@test "a GPU that cannot be had is an error that says why, and leaves no output" {
+    mkdir bin
+    cp "$(command -v diadem)" "$(command -v diadem-lstmattn)" bin
+    local reference=$ROOT/examples/reads/reference.tsv
+    fails_with 1 "make CUDA=1" bin/diadem lstmattn predict --device cuda --model "$MODEL" -o out "$FILES/r1.fa"
+    fails_with 1 "make CUDA=1" bin/diadem reads --device cuda --model "$MODEL" -o out "$FILES/r1.fa"
+    fails_with 1 "make CUDA=1" bin/diadem lstmattn train --device cuda -o out "$reference"
+    echo cut short >bin/diadem-cuda.so
+    fails_with 1 "cannot load the CUDA back end" bin/diadem reads --device cuda --model "$MODEL" -o out "$FILES/r1.fa"
+    cp "$(ldd bin/diadem | awk '/libjansson/ { print $3 }')" bin/diadem-cuda.so
+    fails_with 1 "of another version" bin/diadem reads --device cuda --model "$MODEL" -o out "$FILES/r1.fa"
+    diadem train -q -o seeds.model "$reference"
+    fails_with 1 "is for a network" diadem reads --device cuda --model seeds.model -o out "$FILES/r1.fa"
+    fails_with 2 "one of cpu, cuda" diadem reads --device gpu --model "$MODEL" -o out "$FILES/r1.fa"
+    nothing_written out
+}
+
 @test "wrong calls of predict have status 2" {
     fails_with 2 "" diadem lstmattn predict "$FILES/r1.fa"
     fails_with 2 "" diadem lstmattn predict --model "$MODEL" --threshold 2 "$FILES/r1.fa"

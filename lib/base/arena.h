@@ -18,11 +18,11 @@ static inline void *arena_take(Arena *arena, size_t count, size_t size) {
 }
 
 static inline float *arena_floats(Arena *arena, size_t count) {
-    return arena_take(arena, count, sizeof(float));
+    return (float *)arena_take(arena, count, sizeof(float));
 }
 
 static inline void arena_open(Arena *arena) {
-    *arena = (Arena){allocate_large(arena->used, 1), 0};
+    *arena = (Arena){(char *)allocate_large(arena->used, 1), 0};
 }
 
 #endif

@@ -23,6 +23,6 @@ void error_from_errno(Error *error, const char *path);
 
 /* Ends the process with status 1 and removes unfinished outputs. Only for what no caller can mend: memory or threads
  * that cannot be had, or a library that fails on valid arguments. */
-_Noreturn void fatal(const char *format, ...) PRINTF_LIKE(1);
+void fatal(const char *format, ...) PRINTF_LIKE(1) __attribute__((noreturn));
 
 #endif

@@ -4,7 +4,7 @@
 
 /* Each returns a path for the caller to free; the file need not exist. */
 
-/* A program in the same folder as this one. */
+/* A program, or a back end, in the same folder as this one. */
 char *install_program(const char *name);
 
 /* A file under PREFIX/share/diadem, or under the checkout: "models/contigs". */

@@ -3,11 +3,21 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "lib/cli/install.h"
+
 int finish_seed_build(Call *call, int status, const SeedModelSize *size) {
     if (status == 0)
         cli_done(call, "%zu labels, %zu genomes, %zu seeds in %zu part%s", size->labels, size->genomes, size->seeds,
                  size->parts, size->parts == 1 ? "" : "s");
     return cli_finish(call, status);
+}
+
+bool device_is_gpu(const Call *call, const char *device) {
+    return device && cli_choice(call, "device", device, (const char *const[]){"cpu", "cuda", NULL}) > 0;
+}
+
+char *gpu_library_for(const Call *call, const char *device) {
+    return device_is_gpu(call, device) ? install_program("diadem-cuda.so") : NULL;
 }
 
 void check_part_size(const Call *call, size_t part_bases) {
@@ -72,8 +82,13 @@ int finish_read_calls(Call *call, int status, const RankCounts *counts) {
     return cli_finish(call, 0);
 }
 
-int run_read_classifier(Call *call, ReadOptions options, int (*engine)(const ReadOptions *, RankCounts *, Error *)) {
+int run_read_classifier(Call *call, ReadOptions options, const char *device,
+                        int (*engine)(const ReadOptions *, RankCounts *, Error *)) {
     complete_read_options(call, &options);
+    char *library = gpu_library_for(call, device);
+    options.gpu_library = library;
     RankCounts counts;
-    return finish_read_calls(call, engine(&options, &counts, &call->error), &counts);
+    const int status = engine(&options, &counts, &call->error);
+    free(library);
+    return finish_read_calls(call, status, &counts);
 }

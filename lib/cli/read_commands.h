@@ -34,6 +34,9 @@ typedef struct {
     {"threshold", 0, "P", "call the deepest taxon whose confidence is above this [0.5]", .real = &(reads).threshold,   \
      .max = 1}
 
+#define DEVICE_OPTION(name)                                                                                            \
+    {"device", 0, "NAME", "where a network runs: cpu, or cuda for an NVIDIA GPU [cpu]", .text = &(name)}
+
 #define TURNS_OPTION(reads)                                                                                            \
     {"max-memory", 0, "SIZE", "take the model's parts in turn to stay within this [what is free]",                     \
      .bytes = &(reads).max_bytes}
@@ -42,12 +45,18 @@ typedef struct {
 /* `diadem train` or, with the option --part, `diadem seeds build`. */
 int seed_build_main(const char *name, bool with_part, int argc, char **argv);
 
+/* Both take the value of --device, which may be NULL. The path of the GPU's back end is the caller's to free; the CPU
+ * has none. */
+bool device_is_gpu(const Call *call, const char *device);
+char *gpu_library_for(const Call *call, const char *device);
+
 /* Refuses the call if --part-size is too large. */
 void check_part_size(const Call *call, size_t part_bases);
 
 /* Each completes the options from the call, runs the engine, and prints the closing line. */
 int run_seed_build(Call *call, SeedBuildCall build);
-int run_read_classifier(Call *call, ReadOptions options, int (*engine)(const ReadOptions *, RankCounts *, Error *));
+int run_read_classifier(Call *call, ReadOptions options, const char *device,
+                        int (*engine)(const ReadOptions *, RankCounts *, Error *));
 
 /* Takes the reads' files, the output and the threads from the call. */
 void complete_read_options(const Call *call, ReadOptions *options);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "lib/math/cpu.h"
+#include "lib/nn/rules.h"
 
 void layer_forward(const Layer *layer, const float *in, size_t in_stride, size_t rows, float *out, void *scratch) {
     if (layer->int8) {
@@ -44,13 +45,11 @@ KERNEL(rows_sum, (const float *in, size_t rows, size_t width, float *sum), (in, 
 
 KERNEL(relu_forward, (float *values, size_t count), (values, count)) {
     for (size_t i = 0; i < count; i++)
-        values[i] = values[i] < 0 ? 0 : values[i];
+        values[i] = relu_of(values[i]);
 }
 
 KERNEL(relu_backward, (const float *outputs, float *gradient, size_t count), (outputs, gradient, count)) {
 #pragma omp simd
-    for (size_t i = 0; i < count; i++) {
-        float passed = gradient[i];
-        gradient[i] = outputs[i] > 0 ? passed : 0;
-    }
+    for (size_t i = 0; i < count; i++)
+        gradient[i] = relu_gradient(outputs[i], gradient[i]);
 }

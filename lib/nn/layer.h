@@ -11,8 +11,9 @@ typedef struct {
     bool has_bias;
     float *weights; /* inputs x outputs */
     float *bias;
-    Int8Layer *int8; /* if set, it makes the forward products */
-    bool by_blas;    /* all its float products, whatever their size */
+    Int8Layer *int8;     /* if set, it makes the forward products */
+    const void *rounded; /* on a GPU: the weights, then the bias, as the numbers that it multiplies */
+    bool by_blas;        /* all its float products, whatever their size */
 } Layer;
 
 static inline size_t layer_parameters(const Layer *layer) {

@@ -60,7 +60,7 @@ ALWAYS_INLINE void store_row(const Lanes *left, const Lanes *right, size_t colum
         c[j] = (add ? c[j] : 0) + row[j];
 }
 
-/* MlpRows past the end repeat the last one, so that every row goes through the same instructions. */
+/* Rows past the end repeat the last one, so that every row goes through the same instructions. */
 ALWAYS_INLINE void multiply_tile(const Product *product, const Panel *panel, size_t first_row) {
     const Operand *a = &product->a;
     const size_t row_step = a->transposed ? 1 : a->stride, depth_step = a->transposed ? a->stride : 1;

@@ -5,10 +5,9 @@
 
 #include "lib/math/vector.h"
 #include "lib/nn/prefetch.h"
+#include "lib/nn/rules.h"
 
 enum { AHEAD = 12, ROWS_PER_LINE = CACHE_LINE_BYTES / sizeof(float), LANES = 8 };
-#define VARIANCE_DECAY 0.999F
-#define EPSILON 1e-8F
 
 static uint32_t scramble(uint32_t value) {
     const uint32_t golden_ratio = 0x9E3779B1U;
@@ -67,9 +66,12 @@ ALWAYS_INLINE float mean_square(const float *values, size_t count) {
     return sum / (float)count;
 }
 
-KERNEL(sparse_adam_apply, (const SparseAdam *adam, float *table, float *variances, double rate, long step),
-       (adam, table, variances, rate, step)) {
-    const float step_size = (float)(rate * sqrt(1 - pow(VARIANCE_DECAY, (double)step)));
+float sparse_adam_step_size(double rate, long step) {
+    return (float)(rate * sqrt(1 - pow(ADAM_VARIANCE_DECAY, (double)step)));
+}
+
+KERNEL(sparse_adam_apply, (const SparseAdam *adam, float *table, float *variances, float step_size),
+       (adam, table, variances, step_size)) {
     const size_t width = adam->width;
     for (size_t r = 0; r < adam->count; r++) {
         const size_t coming = r + AHEAD < adam->count ? r + AHEAD : r;
@@ -78,9 +80,8 @@ KERNEL(sparse_adam_apply, (const SparseAdam *adam, float *table, float *variance
         prefetch_row(variances + adam->rows[coming], 1);
 
         const float *gradient = adam->gradients[r];
-        float *row = table + adam->rows[r] * width, *variance = variances + adam->rows[r];
-        *variance = VARIANCE_DECAY * *variance + (1 - VARIANCE_DECAY) * mean_square(gradient, width);
-        const float factor = step_size / (sqrtf(*variance) + EPSILON);
+        float *row = table + adam->rows[r] * width;
+        const float factor = sparse_adam_rule(mean_square(gradient, width), variances + adam->rows[r], step_size);
 #pragma omp simd
         for (size_t i = 0; i < width; i++)
             row[i] -= factor * gradient[i];

@@ -27,7 +27,10 @@ void sparse_adam_begin(SparseAdam *adam, size_t part, size_t parts);
 /* Takes those of the tokens that are in the part. Their rows of gradients (count x width) are borrowed and changed. */
 void sparse_adam_add(SparseAdam *adam, const uint32_t *tokens, size_t count, float *gradients);
 
-/* variances has one value for each row of the table. step counts from 1. */
-void sparse_adam_apply(const SparseAdam *adam, float *table, float *variances, double rate, long step);
+/* The rate with the bias correction for step 1, 2, ... folded in. */
+float sparse_adam_step_size(double rate, long step);
+
+/* variances has one value for each row of the table. */
+void sparse_adam_apply(const SparseAdam *adam, float *table, float *variances, float step_size);
 
 #endif

@@ -49,7 +49,8 @@ static int make_plan(Training *training, const NetworkBuildOptions *options, siz
     const double gigabyte = 1 << 30;
     const size_t bases_per_byte = 4, program = 32 << 20, per_thread = 8 << 20;
     const size_t genomes = bases / bases_per_byte, threads = (size_t)pool_size(options->run.pool);
-    const size_t needed = training_bytes(plan, pool_size(options->run.pool)) + genomes + program + threads * per_thread;
+    const MemoryNeed need = training_bytes(training);
+    const size_t needed = need.host + genomes + program + threads * per_thread;
     const size_t there = min_size(memory_available() + genomes, options->max_memory ? options->max_memory : SIZE_MAX);
     if (needed > there)
         return error_set(
@@ -57,6 +58,12 @@ static int make_plan(Training *training, const NetworkBuildOptions *options, siz
             "training needs %.2f GB of memory, but only %.2f GB is available; lower -k, --embedding or --threads, or use --hashed-rows",
             (double)needed / gigabyte, (double)there / gigabyte);
     progress_note(&options->run.progress, "training needs %.2f GB of memory", (double)needed / gigabyte);
+    if (device_check_room(&training->device, need.device, "lower --batch, -k or --embedding, or use --hashed-rows",
+                          error) < 0)
+        return -1;
+    if (need.device)
+        progress_note(&options->run.progress, "and %.2f GB on the %s", (double)need.device / gigabyte,
+                      training->device.name);
     return 0;
 }
 
@@ -95,7 +102,9 @@ int network_build(const NetworkBuildOptions *options, Error *error) {
                          .run = options->run};
     Taxonomy *taxonomy = taxonomy_create();
     Reference reference = {0};
-    int status = list_genomes(options, &reference, &taxonomy, error);
+    int status = device_open(&training.device, options->gpu_library, WORK_TRAINING, error);
+    if (status == 0)
+        status = list_genomes(options, &reference, &taxonomy, error);
     if (status == 0) {
         training.simulator = simulator_create(taxonomy->label_count, plan_reads(&options->plan));
         const int64_t bases = load_genomes(&training, &reference, taxonomy, error);

@@ -7,14 +7,12 @@
 #include "lib/readnet/storage.h"
 
 enum {
-    CHUNK_PROBABILITIES = 1 << 18, /* a worker holds about this many at a time */
-    MAX_BATCH_CELLS = 1 << 20,     /* with --probabilities, a batch's rows hold about this many */
+    MAX_BATCH_CELLS = 1 << 20, /* with --probabilities, a batch's rows hold about this many */
     TYPICAL_READ_BYTES = 200,
     ATTENTION_DECIMALS = 6,
 };
 
 typedef struct {
-    Predictor *predictor;
     void *scratch;
     float *probabilities, *attention;
     float *label_probabilities; /* of one read; 0 for labels that the network lacks */
@@ -26,6 +24,8 @@ typedef struct {
     ModelFile *model;
     Taxonomy *taxonomy;
     Network *network;
+    Device device;
+    Predictor *predictor;
     PredictionWorker *workers;
     size_t chunk, batch_bytes;
     PairReader *reader;
@@ -64,13 +64,14 @@ static const float *format_attention(const Vocabulary *vocabulary, const ReadPai
     return weights;
 }
 
-static void classify_chunk(const NetworkClassifier *job, PredictionWorker *worker, const ReadPair *pairs, size_t count,
+static void classify_chunk(const NetworkClassifier *job, int worker_index, const ReadPair *pairs, size_t count,
                            ReadBatch *batch) {
     const NetworkShape *shape = &job->network->shape;
+    PredictionWorker *worker = &job->workers[worker_index];
     if (job->options->attention)
         worker->attention = grow(worker->attention, &worker->attention_capacity,
                                  tokens_in(&shape->vocabulary, pairs, count), sizeof(float));
-    predictor_run(worker->predictor, pairs, count, worker->probabilities, worker->attention);
+    predictor_run(job->predictor, worker_index, pairs, count, worker->probabilities, worker->attention);
     const float *probabilities = worker->probabilities, *attention = worker->attention;
     for (const ReadPair *pair = pairs; pair < pairs + count; pair++, probabilities += shape->classes) {
         if (!isfinite(probabilities[0])) { /* softmax spreads a NaN to every class */
@@ -97,13 +98,16 @@ static void classify_batch(void *context, void *data, int worker) {
     const NetworkClassifier *job = context;
     ReadBatch *batch = data;
     for (size_t first = 0; first < batch->input.count; first += job->chunk)
-        classify_chunk(job, &job->workers[worker], batch->input.pairs + first,
-                       min_size(job->chunk, batch->input.count - first), batch);
+        classify_chunk(job, worker, batch->input.pairs + first, min_size(job->chunk, batch->input.count - first),
+                       batch);
 }
 
 static int write_batch(void *context, void *data, Error *error) {
     NetworkClassifier *job = context;
     ReadBatch *batch = data;
+    if (batch->not_numbers && job->device.value_bytes < sizeof(float))
+        return error_set(error, "%s: its values overflow the GPU's 16-bit numbers; use diadem lstmattn predict --exact",
+                         job->options->model);
     if (batch->not_numbers)
         return model_damaged(job->model, error, "its weights give results that are not numbers");
     if (model_check_unchanged(job->model, error) < 0 || call_sink_write(&job->calls, &batch->rows, error) < 0)
@@ -148,34 +152,36 @@ static int open_model(NetworkClassifier *job, const char *path, Error *error) {
 static int classify_all(NetworkClassifier *job, Error *error) {
     const ReadOptions *options = job->options;
     const size_t threads = (size_t)pool_size(options->run.pool), labels = job->taxonomy->label_count;
-    if (!options->exact)
-        network_quantize(job->network, options->run.pool);
-    job->chunk = CHUNK_PROBABILITIES / labels + 1;
-    job->batch_bytes = predictor_batch_bytes(job->network);
+    if (!(job->predictor =
+              predictor_create(job->network, &job->device, !options->one_strand, options->run.pool, error)))
+        return -1;
+    job->chunk = predictor_chunk(job->predictor);
+    job->batch_bytes = predictor_batch_bytes(job->predictor);
     if (options->probabilities)
         job->batch_bytes = min_size(job->batch_bytes, (MAX_BATCH_CELLS / labels + 1) * TYPICAL_READ_BYTES);
     job->workers = allocate(threads, sizeof *job->workers);
     for (size_t i = 0; i < threads; i++)
-        job->workers[i] = (PredictionWorker){.predictor = predictor_create(job->network, !options->one_strand),
-                                             .scratch = allocate(1, call_scratch_bytes(job->taxonomy)),
+        job->workers[i] = (PredictionWorker){.scratch = allocate(1, call_scratch_bytes(job->taxonomy)),
                                              .probabilities = allocate(job->chunk * labels, sizeof(float)),
                                              .label_probabilities = allocate(labels, sizeof(float))};
     Pipeline pipeline = {job, sizeof(ReadBatch), read_batch, classify_batch, write_batch, release_batch};
     int status = pipeline_run(options->run.pool, &pipeline, error);
     for (PredictionWorker *worker = job->workers; worker < job->workers + threads; worker++) {
-        predictor_free(worker->predictor);
         free(worker->scratch);
         free(worker->probabilities);
         free(worker->label_probabilities);
         free(worker->attention);
     }
     free(job->workers);
+    predictor_free(job->predictor);
     return status;
 }
 
 int network_classify(const ReadOptions *options, RankCounts *counts, Error *error) {
     NetworkClassifier job = {.options = options};
-    int status = open_model(&job, options->model, error);
+    int status = device_open(&job.device, options->gpu_library, options->exact ? WORK_EXACT : WORK_PREDICTION, error);
+    if (status == 0)
+        status = open_model(&job, options->model, error);
     if (status == 0)
         status = open_files(&job, counts, error);
     if (status == 0)

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "lib/nn/prefetch.h"
+#include "lib/readnet/rules.h"
 
 ALWAYS_INLINE float clamp(float x, float limit) {
     x = x < limit ? x : limit;
@@ -47,7 +48,7 @@ KERNEL(tanh_forward, (float *values, size_t count, bool precise), (values, count
 KERNEL(tanh_backward, (const float *outputs, float *gradient, size_t count), (outputs, gradient, count)) {
 #pragma omp simd
     for (size_t i = 0; i < count; i++)
-        gradient[i] *= 1 - outputs[i] * outputs[i];
+        gradient[i] = tanh_gradient(outputs[i], gradient[i]);
 }
 
 /* exp(x) for x <= 0, good to 2e-7 of its value: 2^n times a Taylor polynomial of the remainder. */
@@ -107,10 +108,6 @@ void position_softmax_backward(const float *weights, size_t positions, size_t he
     }
 }
 
-ALWAYS_INLINE size_t token_at(const Walk *walk, size_t step) {
-    return (size_t)(walk->first + (ptrdiff_t)step * walk->step);
-}
-
 ALWAYS_INLINE void activate_gates(const float *from_input, const float *from_state, size_t size, bool precise,
                                   float *gates) {
 #pragma omp simd
@@ -121,14 +118,24 @@ ALWAYS_INLINE void activate_gates(const float *from_input, const float *from_sta
     }
 }
 
-ALWAYS_INLINE void update_cells(const float *gates, size_t size, bool precise, float *cell, float *kept_cell,
-                                float *state, float *output) {
+ALWAYS_INLINE void update_cells(const float *gates, size_t size, bool precise, float *cell, float *state,
+                                float *output) {
 #pragma omp simd
     for (size_t i = 0; i < size; i++) {
-        float next_cell = gates[i] + gates[size + i] * (cell[i] - gates[i]);
-        float next_state = gates[2 * size + i] * tanh_of(next_cell, precise);
-        cell[i] = kept_cell[i] = next_cell;
-        state[i] = output[i] = next_state;
+        const float next_cell = cell_after(cell[i], gates[i], gates[size + i]);
+        cell[i] = next_cell;
+        state[i] = output[i] = gates[2 * size + i] * tanh_of(next_cell, precise);
+    }
+}
+
+ALWAYS_INLINE void keep_states(const LstmRun *run, size_t w, size_t token) {
+    const float *cell = run->cell + w * run->size, *state = (const float *)run->state + w * run->size;
+    float *kept_cell = (float *)run->token_cells + token * run->size;
+    float *kept_state = (float *)run->token_states + token * run->size;
+#pragma omp simd
+    for (size_t i = 0; i < run->size; i++) {
+        kept_cell[i] = cell[i];
+        kept_state[i] = state[i];
     }
 }
 
@@ -137,61 +144,65 @@ ALWAYS_INLINE void update_cells(const float *gates, size_t size, bool precise, f
 ALWAYS_INLINE void step_forward(const LstmRun *run, size_t count, size_t step, bool precise) {
     const size_t size = run->size, width = 3 * size;
     const bool training = run->token_cells != NULL;
+    float *token_gates = run->token_gates, *gates = run->gates, *outputs = run->outputs;
     for (size_t w = 0; w < count; w++) {
-        const Walk *walk = &run->walks[w];
-        size_t token = token_at(walk, step);
-        float *from_input = run->token_gates + token * width, *from_state = run->gates + w * width;
-        prefetch_row(run->outputs + (walk->strand_offset + token) * 2 * size, size);
-        if (step + 1 < walk->length)
-            prefetch_row(run->token_gates + token_at(walk, step + 1) * width, width);
+        const Walk walk = run->walks[w];
+        const size_t token = walk_token(run, walk, step);
+        float *from_input = token_gates + token * width, *from_state = gates + w * width;
+        prefetch_row(outputs + walk_output(run, walk, token), size);
+        if (step + 1 < walk.length)
+            prefetch_row(token_gates + walk_token(run, walk, step + 1) * width, width);
         activate_gates(from_input, from_state, size, precise, training ? from_input : from_state);
     }
     for (size_t w = 0; w < count; w++) {
-        size_t token = token_at(&run->walks[w], step);
-        float *cell = run->cell + w * size;
-        update_cells(training ? run->token_gates + token * width : run->gates + w * width, size, precise, cell,
-                     training ? run->token_cells + token * size : cell, run->state + w * size,
-                     run->outputs + (run->walks[w].strand_offset + token) * 2 * size);
+        const size_t token = walk_token(run, run->walks[w], step);
+        if (training)
+            keep_states(run, w, token);
+        update_cells(training ? token_gates + token * width : gates + w * width, size, precise, run->cell + w * size,
+                     (float *)run->state + w * size, outputs + walk_output(run, run->walks[w], token));
     }
 }
 
-KERNEL(lstm_step_forward, (const LstmRun *run, size_t count, size_t step), (run, count, step)) {
-    if (run->precise)
-        step_forward(run, count, step, true);
+KERNEL(lstm_step_forward, (const LstmRun *run, size_t count, size_t step, bool precise), (run, count, step, precise)) {
+    const LstmRun own = *run; /* a copy cannot be changed by the stores */
+    if (precise)
+        step_forward(&own, count, step, true);
     else
-        step_forward(run, count, step, false);
+        step_forward(&own, count, step, false);
+}
+
+/* A function of its own, because `omp simd` would keep a structure in its loop in memory. */
+ALWAYS_INLINE void cell_backward(float cell, float d_state, size_t size, bool precise, float *gates, float *d_gates,
+                                 float *d_cell) {
+    const float squashed = tanh_of(cell_after(cell, gates[0], gates[size]), precise);
+    const CellGradient d = cell_gradient(cell, gates[0], gates[size], gates[2 * size], squashed, *d_cell, d_state);
+    gates[0] = d_gates[0] = d.candidate;
+    gates[size] = d_gates[size] = d.forget;
+    gates[2 * size] = d_gates[2 * size] = d.output;
+    *d_cell = d.cell;
 }
 
 ALWAYS_INLINE void walk_backward(const LstmRun *run, size_t w, size_t step, bool precise) {
-    const size_t size = run->size, token = token_at(&run->walks[w], step);
-    const float *cell = run->token_cells + token * size, *d_output = run->outputs + token * 2 * size;
-    const float *earlier_cell = step ? run->token_cells + token_at(&run->walks[w], step - 1) * size : run->initial_cell;
-    const float *d_state = run->state + w * size;
-    float *gates = run->token_gates + token * 3 * size, *d_gates = run->gates + w * 3 * size;
+    const size_t size = run->size, token = walk_token(run, run->walks[w], step);
+    const float *cell = (const float *)run->token_cells + token * size, *d_state = (const float *)run->state + w * size;
+    const float *d_output = (const float *)run->outputs + walk_output(run, run->walks[w], token);
+    float *gates = (float *)run->token_gates + token * 3 * size, *d_gates = (float *)run->gates + w * 3 * size;
     float *d_cell = run->cell + w * size;
 #pragma omp simd
-    for (size_t i = 0; i < size; i++) {
-        float candidate = gates[i], forget = gates[size + i], output = gates[2 * size + i];
-        float squashed = tanh_of(cell[i], precise), d_next_state = d_state[i] + d_output[i];
-        float d_next_cell = d_cell[i] + d_next_state * output * (1 - squashed * squashed);
-        float d_candidate = d_next_cell * (1 - forget);
-        gates[i] = d_gates[i] = d_candidate * (1 - candidate * candidate);
-        gates[size + i] = d_gates[size + i] = d_candidate * forget * (earlier_cell[i] - candidate);
-        gates[2 * size + i] = d_gates[2 * size + i] = d_next_state * squashed * output * (1 - output);
-        d_cell[i] = d_next_cell * forget;
-    }
+    for (size_t i = 0; i < size; i++)
+        cell_backward(cell[i], d_state[i] + d_output[i], size, precise, gates + i, d_gates + i, d_cell + i);
 }
 
-KERNEL(lstm_step_backward, (const LstmRun *run, size_t count, size_t step), (run, count, step)) {
+KERNEL(lstm_step_backward, (const LstmRun *run, size_t count, size_t step, bool precise), (run, count, step, precise)) {
     const size_t size = run->size;
     for (size_t w = 0; w < count; w++) {
-        if (step >= 2) {
-            size_t next = token_at(&run->walks[w], step - 1);
-            prefetch_row(run->token_gates + next * 3 * size, 3 * size);
-            prefetch_row(run->outputs + next * 2 * size, size);
-            prefetch_row(run->token_cells + token_at(&run->walks[w], step - 2) * size, size);
+        if (step > 0) {
+            const size_t next = walk_token(run, run->walks[w], step - 1);
+            prefetch_row((const float *)run->token_gates + next * 3 * size, 3 * size);
+            prefetch_row((const float *)run->outputs + walk_output(run, run->walks[w], next), size);
+            prefetch_row((const float *)run->token_cells + next * size, size);
         }
-        if (run->precise)
+        if (precise)
             walk_backward(run, w, step, true);
         else
             walk_backward(run, w, step, false);

@@ -1,8 +1,10 @@
 #include "lib/readnet/kernels.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "lib/nn/prefetch.h"
+#include "lib/readnet/network.h"
 
 enum { GATHER_AHEAD = 16 }; /* about as many cache misses as a core can have under way */
 
@@ -49,8 +51,11 @@ KERNEL(pool_forward, (const float *in, size_t rows, size_t width, float *pooled)
         mean[i] /= (float)rows;
 }
 
-KERNEL(pool_backward, (const float *in, size_t rows, size_t width, float *largest, const float *d_pooled, float *d_in),
-       (in, rows, width, largest, d_pooled, d_in)) {
+KERNEL(pool_backward,
+       (const float *in, size_t rows, size_t width, const float *maxima, const float *d_pooled, float *d_in),
+       (in, rows, width, maxima, d_pooled, d_in)) {
+    float largest[NETWORK_MAX_WIDTH];
+    memcpy(largest, maxima, width * sizeof *maxima);
     const float share = 1 / (float)rows;
     for (size_t r = 0; r < rows; r++, in += width, d_in += width) {
 #pragma omp simd

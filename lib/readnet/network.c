@@ -5,7 +5,7 @@
 #include "lib/base/memory.h"
 #include "lib/base/random.h"
 
-enum { GATES = 3, EMBEDDING_STREAM = LAYER_COUNT };
+enum { EMBEDDING_STREAM = LAYER_COUNT };
 
 /* Small enough that a k-mer that training never meets says nothing. */
 #define EMBEDDING_SPREAD 0.01F
@@ -30,8 +30,16 @@ const char *shape_fault(const NetworkShape *shape) {
     return NULL;
 }
 
-size_t shape_features(const NetworkShape *shape) {
-    return shape->lstm ? shape->heads * 2 * shape->lstm : 2 * shape->embedding;
+Widths shape_widths(const NetworkShape *shape) {
+    const size_t multiple = shape->multiple;
+    Widths widths = {.embedding = padded(shape->embedding, multiple),
+                     .lstm = padded(shape->lstm, multiple),
+                     .attention = padded(shape->attention, multiple),
+                     .scores = padded(shape->heads, multiple),
+                     .dense = padded(shape->dense, multiple),
+                     .classes = padded(shape->classes, multiple)};
+    widths.features = shape->lstm ? shape->heads * 2 * widths.lstm : 2 * widths.embedding;
+    return widths;
 }
 
 static Layer sized(size_t inputs, size_t outputs, bool has_bias) {
@@ -39,22 +47,23 @@ static Layer sized(size_t inputs, size_t outputs, bool has_bias) {
 }
 
 void layers_bind(const NetworkShape *shape, float *parameters, size_t end, Layer *layers) {
+    const Widths widths = shape_widths(shape);
     for (size_t i = 0; i < LAYER_COUNT; i++)
         layers[i] = (Layer){0};
-    if (shape->lstm) {
+    if (widths.lstm) {
         for (size_t direction = 0; direction < 2; direction++) {
-            layers[LAYER_INITIAL + direction] = sized(2, shape->lstm, false);
-            layers[LAYER_INPUT + direction] = sized(shape->embedding, GATES * shape->lstm, true);
-            layers[LAYER_RECURRENT + direction] = sized(shape->lstm, GATES * shape->lstm, false);
+            layers[LAYER_INITIAL + direction] = sized(2, widths.lstm, false);
+            layers[LAYER_INPUT + direction] = sized(widths.embedding, LSTM_GATES * widths.lstm, true);
+            layers[LAYER_RECURRENT + direction] = sized(widths.lstm, LSTM_GATES * widths.lstm, false);
         }
-        layers[LAYER_ATTENTION] = sized(2 * shape->lstm, shape->attention, false);
-        layers[LAYER_SCORES] = sized(shape->attention, shape->heads, false);
+        layers[LAYER_ATTENTION] = sized(2 * widths.lstm, widths.attention, false);
+        layers[LAYER_SCORES] = sized(widths.attention, widths.scores, false);
     }
-    if (shape->dense) {
-        layers[LAYER_DENSE_1] = sized(shape_features(shape), shape->dense, true);
-        layers[LAYER_DENSE_2] = sized(shape->dense, shape->dense, true);
+    if (widths.dense) {
+        layers[LAYER_DENSE_1] = sized(widths.features, widths.dense, true);
+        layers[LAYER_DENSE_2] = sized(widths.dense, widths.dense, true);
     }
-    layers[LAYER_OUTPUT] = sized(shape->dense ? shape->dense : shape_features(shape), shape->classes, true);
+    layers[LAYER_OUTPUT] = sized(widths.dense ? widths.dense : widths.features, widths.classes, true);
     for (Layer *layer = layers; parameters && layer < layers + end; parameters += layer_parameters(layer++)) {
         layer->weights = parameters;
         layer->bias = layer->has_bias ? parameters + layer->inputs * layer->outputs : NULL;

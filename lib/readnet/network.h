@@ -2,12 +2,11 @@
 #ifndef DIADEM_READNET_NETWORK_H
 #define DIADEM_READNET_NETWORK_H
 
-#include "lib/base/threads.h"
-#include "lib/nn/layer.h"
-#include "lib/readnet/kernels.h"
+#include "lib/readnet/device.h"
 #include "lib/readnet/tokens.h"
 
 enum {
+    LSTM_GATES = 3,
     NETWORK_MAX_WIDTH = 2048, /* embedding, LSTM and attention */
     NETWORK_MAX_HEADS = 128,
     NETWORK_MAX_DENSE = 32768,
@@ -25,7 +24,14 @@ typedef struct {
     size_t classes;
     size_t window;        /* the longest read of training, in bases; much longer ones are cut to about this */
     size_t padded_length; /* imported models only: attention behaves as if shorter reads were padded to this */
+    size_t multiple;      /* on a device, Device.multiple; otherwise 0 */
 } NetworkShape;
+
+/* The lengths of the rows that the layers read and write, with any padding. */
+typedef struct {
+    size_t embedding, lstm, attention, scores, dense, classes;
+    size_t features; /* of the vector that stands for a read */
+} Widths;
 
 /* The first three kinds come in pairs: forward, backward. */
 enum {
@@ -52,8 +58,7 @@ typedef struct {
 /* Returns what is wrong with the shape, or NULL. The other functions need a sound one. */
 const char *shape_fault(const NetworkShape *shape);
 
-/* The length of the vector that stands for a read. */
-size_t shape_features(const NetworkShape *shape);
+Widths shape_widths(const NetworkShape *shape);
 
 /* The weights and biases in the layers before `end`, which may be LAYER_COUNT. */
 size_t shape_parameters(const NetworkShape *shape, size_t end);
@@ -67,8 +72,7 @@ Network *network_create(const NetworkShape *shape, uint64_t seed);
 /* Gives a created network another shape with the same embedding, which it keeps; the layers start afresh. */
 void network_reshape(Network *network, const NetworkShape *shape, uint64_t seed);
 
-/* Makes the costly products run in 8-bit integers, and the gates use a shorter tanh. Call it once, after any training
- * and before making predictors. */
+/* Makes the CPU run the costly products in 8-bit integers. Call it once, after any training. */
 void network_quantize(Network *network, Pool *pool);
 
 void network_free(Network *network);

@@ -1,132 +1,212 @@
 #include "lib/readnet/predictor.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "lib/math/vector.h"
 #include "lib/readnet/encoder.h"
 #include "lib/readnet/head.h"
+#include "lib/readnet/placement.h"
 
-/* Windows go through the network in groups. A small network is fastest while a group stays in the cache; a large one,
- * when each trip to memory for its weights serves many windows. */
+/* Windows go through the network in groups. On a CPU, a small network is fastest while a group stays in the cache; a
+ * large one, when each trip to memory for its weights serves many windows. On a GPU, a step must outlast its launch. */
 enum {
     SMALL_GROUP = 12,
     LARGE_GROUP = 48,
+    GPU_GROUP = 4096,
     GROUP_TOKENS_PER_WINDOW = 160, /* longer windows make smaller groups */
     LARGE_NETWORK = 1 << 21,       /* parameters */
     SMALL_BATCH_BYTES = 1 << 18,
     LARGE_BATCH_BYTES = 72000, /* nearly four groups of FASTQ */
+    GPU_BATCH_BYTES_PER_WINDOW = 1280,
+    CPU_PROBABILITIES = 1 << 18, /* a worker holds about this many at a time */
+    GPU_PROBABILITIES = 1 << 24,
+    GPU_LANES = 3, /* one lane's kernels fill the gaps between another's */
 };
 
-/* Where a window's results go. */
+/* A queue and its memory. A CPU has one for each worker; a GPU's are shared. */
 typedef struct {
-    float *probabilities, *attention;
-    float weight;
-} Target;
-
-struct Predictor {
     const Network *network;
-    Arena arena;
+    pthread_mutex_t lock;
+    Queue *queue;
     Encoder encoder;
     Head head;
     Reads windows;
-    Target *targets;
-    void *int8_scratch;
+    Target *targets, *sent_targets;
+    float **attention; /* where each window's weights go, or NULL */
+    float *means;      /* the host's copy of Encoder.means */
+    float *sums;       /* chunk x classes */
+} Lane;
+
+struct Predictor {
+    const Device *device;
+    Placement placement;
+    size_t strands, group, chunk, lane_count;
+    Lane *lanes;
+    Arena host, memory;
 };
 
 static bool is_large(const NetworkShape *shape) {
     return shape_parameters(shape, LAYER_COUNT) >= LARGE_NETWORK;
 }
 
-size_t predictor_batch_bytes(const Network *network) {
-    return is_large(&network->shape) ? LARGE_BATCH_BYTES : SMALL_BATCH_BYTES;
+size_t predictor_batch_bytes(const Predictor *predictor) {
+    if (predictor->device->own_memory)
+        return predictor->group * GPU_BATCH_BYTES_PER_WINDOW;
+    return is_large(&predictor->placement.network.shape) ? LARGE_BATCH_BYTES : SMALL_BATCH_BYTES;
 }
 
-static void lay_out(Predictor *predictor, size_t strands) {
-    const NetworkShape *shape = &predictor->network->shape;
+size_t predictor_chunk(const Predictor *predictor) {
+    return predictor->chunk;
+}
+
+static void lay_out(Predictor *predictor, const Network *network) {
+    const Device *device = predictor->device;
+    Arena *host = &predictor->host, *memory = &predictor->memory;
+    placement_lay_out(&predictor->placement, device, network, false, memory);
+    const NetworkShape *shape = &predictor->placement.network.shape;
     const size_t longest = 2 * token_count(&shape->vocabulary, shape->window) + 1;
-    const size_t group = is_large(shape) ? LARGE_GROUP : SMALL_GROUP, rows = strands * group;
+    const size_t group = predictor->group, strands = predictor->strands;
     const size_t tokens = max_size(longest, group * GROUP_TOKENS_PER_WINDOW);
-    Arena *arena = &predictor->arena;
-    encoder_lay_out(&predictor->encoder, shape, &(EncoderLimits){group, tokens, longest, strands, false}, arena);
-    head_lay_out(&predictor->head, shape, rows, false, arena);
-    predictor->windows.starts = arena_take(arena, group + 1, sizeof(size_t));
-    predictor->windows.tokens = arena_take(arena, tokens, sizeof(uint32_t));
-    predictor->targets = arena_take(arena, group, sizeof(Target));
-    predictor->int8_scratch =
-        arena_take(arena, 1, int8_scratch_bytes(max_size(shape_features(shape), shape->dense), rows));
+    predictor->chunk = device->own_memory ? min_size(group, GPU_PROBABILITIES / shape->classes)
+                                          : CPU_PROBABILITIES / shape->classes + 1;
+    for (Lane *lane = predictor->lanes; lane < predictor->lanes + predictor->lane_count; lane++) {
+        encoder_lay_out(&lane->encoder, device, shape, &(EncoderLimits){group, tokens, longest, strands, false},
+                        memory);
+        head_lay_out(&lane->head, device, shape, strands * group, false, memory);
+        reads_lay_out(&lane->windows, group, tokens, strands, host, memory);
+        lane->targets = arena_take(host, group, sizeof(Target));
+        lane->sent_targets = arena_take(memory, group, sizeof(Target));
+        lane->attention = arena_take(host, group, sizeof(float *));
+        lane->means = arena_floats(host, strands * tokens);
+        lane->sums = arena_floats(memory, predictor->chunk * shape->classes);
+    }
 }
 
-Predictor *predictor_create(const Network *network, bool both_strands) {
-    const size_t strands = both_strands && network->shape.lstm ? 2 : 1;
+static size_t measure(Predictor *predictor, const Network *network) {
+    predictor->host = predictor->memory = (Arena){0};
+    lay_out(predictor, network);
+    return predictor->memory.used;
+}
+
+/* A GPU that is short of memory gets smaller groups, which give the same results. */
+static int size_groups(Predictor *predictor, const Network *network, Error *error) {
+    const Device *device = predictor->device;
+    predictor->group = device->own_memory ? GPU_GROUP : is_large(&network->shape) ? LARGE_GROUP : SMALL_GROUP;
+    while (measure(predictor, network) > device->room && device->own_memory && predictor->group > LARGE_GROUP)
+        predictor->group /= 2;
+    return device_check_room(device, predictor->memory.used, "use a larger one, or --device cpu", error);
+}
+
+Predictor *predictor_create(Network *network, const Device *device, bool both_strands, Pool *pool, Error *error) {
     Predictor *predictor = allocate(1, sizeof *predictor);
-    predictor->network = network;
-    lay_out(predictor, strands);
-    arena_open(&predictor->arena);
-    lay_out(predictor, strands);
-    predictor->encoder.precise = network->layers[LAYER_RECURRENT].int8 == NULL;
+    predictor->device = device;
+    predictor->strands = both_strands && network->shape.lstm ? 2 : 1;
+    predictor->lane_count = min_size((size_t)pool_size(pool), device->own_memory ? GPU_LANES : SIZE_MAX);
+    predictor->lanes = allocate(predictor->lane_count, sizeof(Lane));
+    if (size_groups(predictor, network, error) < 0) {
+        predictor->lane_count = 0;
+        predictor_free(predictor);
+        return NULL;
+    }
+    for (Lane *lane = predictor->lanes; lane < predictor->lanes + predictor->lane_count; lane++) {
+        lane->network = &predictor->placement.network;
+        lane->queue = device->queue_create(device);
+        pthread_mutex_init(&lane->lock, NULL);
+    }
+    arena_open(&predictor->host);
+    device_open_arena(device, &predictor->memory);
+    lay_out(predictor, network);
+    if (!device->own_memory && device->workload != WORK_EXACT)
+        network_quantize(network, pool);
+    placement_send(&predictor->placement, predictor->lanes->queue, network, NULL);
     return predictor;
 }
 
 void predictor_free(Predictor *predictor) {
-    if (predictor)
-        free(predictor->arena.block);
+    if (!predictor)
+        return;
+    for (Lane *lane = predictor->lanes; lane < predictor->lanes + predictor->lane_count; lane++) {
+        predictor->device->queue_free(lane->queue);
+        pthread_mutex_destroy(&lane->lock);
+    }
+    predictor->device->release(predictor->memory.block);
+    free(predictor->host.block);
+    free(predictor->lanes);
     free(predictor);
 }
 
-static void add_attention(const Predictor *predictor, size_t strand, size_t window, float weight) {
-    const size_t heads = predictor->network->shape.heads, length = read_tokens(&predictor->windows, window);
-    const float *weights =
-        encoder_attention(&predictor->encoder, predictor->network, &predictor->windows, strand, window);
-    for (size_t head = 0; head < heads; head++)
-        vector_add_scaled(predictor->targets[window].attention, weights + head * length, weight / (float)heads, length);
+static void add_attention(const Lane *lane) {
+    const Reads *windows = &lane->windows;
+    const size_t tokens = reads_tokens(windows), strands = windows->strands;
+    lane->queue->device->fetch(lane->queue, lane->encoder.means, strands * tokens * sizeof(float), lane->means);
+    for (size_t window = 0; window < windows->count; window++)
+        for (size_t strand = 0; strand < strands; strand++)
+            vector_add_scaled(lane->attention[window], lane->means + strand * tokens + windows->host.starts[window],
+                              lane->targets[window].weight / (float)strands, read_tokens(windows, window));
 }
 
 /* Results are added window by window, so the order of a pair's sum is the same wherever the groups end. */
-static void run_group(Predictor *predictor) {
-    const Network *network = predictor->network;
-    const Head *head = &predictor->head;
-    const size_t count = predictor->windows.count, strands = predictor->encoder.limits.strands;
-    const size_t classes = network->shape.classes;
-    if (count == 0)
+static void run_group(Lane *lane) {
+    Queue *queue = lane->queue;
+    const Reads *windows = &lane->windows;
+    if (windows->count == 0)
         return;
-    encoder_forward(&predictor->encoder, network, &predictor->windows, head->values[0]);
-    head_forward(head, network, strands * count, predictor->int8_scratch);
-    for (size_t window = 0; window < count; window++)
-        for (size_t strand = 0; strand < strands; strand++) {
-            const Target *target = &predictor->targets[window];
-            vector_add_scaled(target->probabilities, head->values[head->layers] + (strand * count + window) * classes,
-                              target->weight, classes);
-            if (target->attention)
-                add_attention(predictor, strand, window, target->weight / (float)strands);
-        }
-    predictor->windows.count = 0;
+    const bool with_attention = lane->attention[0] != NULL;
+    reads_send(windows, queue);
+    queue->device->send(queue, lane->targets, windows->count * sizeof(Target), lane->sent_targets);
+    encoder_forward(&lane->encoder, queue, lane->network, windows, with_attention, lane->head.inputs[0]);
+    head_forward(&lane->head, queue, lane->network, windows->strands * windows->count);
+    queue->device->add_windows(queue, lane->head.probabilities, lane->sent_targets, windows->count, windows->strands,
+                               lane->network->shape.classes, lane->sums);
+    if (with_attention)
+        add_attention(lane);
+    lane->windows.count = 0;
 }
 
-static void add_window(Predictor *predictor, const char *bases, size_t tokens, Target target) {
-    const Vocabulary *vocabulary = &predictor->network->shape.vocabulary;
-    Reads *windows = &predictor->windows;
-    if (windows->count == predictor->encoder.limits.reads ||
-        reads_tokens(windows) + tokens > predictor->encoder.limits.tokens)
-        run_group(predictor);
+static void add_window(Lane *lane, const char *bases, size_t tokens, Target target, float *attention) {
+    const Vocabulary *vocabulary = &lane->network->shape.vocabulary;
+    Reads *windows = &lane->windows;
+    if (windows->count == lane->encoder.limits.reads || reads_tokens(windows) + tokens > lane->encoder.limits.tokens)
+        run_group(lane);
     const size_t start = reads_tokens(windows);
-    if (tokenize(vocabulary, bases, tokens + vocabulary->span - 1, windows->tokens + start) == 0)
+    if (tokenize(vocabulary, bases, tokens + vocabulary->span - 1, windows->host.tokens + start) == 0)
         return;
-    predictor->targets[windows->count++] = target;
-    windows->starts[windows->count] = start + tokens;
+    lane->targets[windows->count] = target;
+    lane->attention[windows->count++] = attention;
+    windows->host.starts[windows->count] = start + tokens;
 }
 
 /* Cuts the read into equal windows, as near to the model's length as can be. Rounding their starts down and their ends
  * up makes them the same from either strand. */
-static void add_read(Predictor *predictor, const char *bases, size_t tokens, float *probabilities, float *attention) {
-    const NetworkShape *shape = &predictor->network->shape;
+static void add_read(Lane *lane, const char *bases, size_t tokens, uint32_t row, float *attention) {
+    const NetworkShape *shape = &lane->network->shape;
     const size_t usual = shape->window - shape->vocabulary.span + 1;
     const size_t count = max_size(1, (tokens + usual / 2) / usual);
     for (size_t i = 0; i < count; i++) {
         const size_t start = i * tokens / count, end = ((i + 1) * tokens + count - 1) / count;
-        add_window(predictor, bases + start, end - start,
-                   (Target){probabilities, attention ? attention + start : NULL, 1 / (float)count});
+        add_window(lane, bases + start, end - start, (Target){row, 1 / (float)count},
+                   attention ? attention + start : NULL);
     }
+}
+
+static void sum_pairs(Lane *lane, const ReadPair *pairs, size_t count, float *sums, float *attention) {
+    const NetworkShape *shape = &lane->network->shape;
+    const Device *device = lane->queue->device;
+    device->clear(lane->queue, lane->sums, count * shape->classes * sizeof *sums);
+    for (uint32_t pair = 0; pair < count; pair++)
+        for (const Sequence *mate = pairs[pair].mates; mate < pairs[pair].mates + pairs[pair].mate_count; mate++) {
+            const size_t tokens = token_count(&shape->vocabulary, mate->length);
+            if (tokens == 0)
+                continue;
+            if (attention)
+                memset(attention, 0, tokens * sizeof *attention);
+            add_read(lane, mate->bases, tokens, pair, attention);
+            attention = attention ? attention + tokens : NULL;
+        }
+    run_group(lane);
+    device->fetch(lane->queue, lane->sums, count * shape->classes * sizeof *sums, sums);
 }
 
 static void normalize(float *values, size_t count) {
@@ -137,21 +217,13 @@ static void normalize(float *values, size_t count) {
         values[i] /= sum;
 }
 
-void predictor_run(Predictor *predictor, const ReadPair *pairs, size_t count, float *probabilities, float *attention) {
-    const NetworkShape *shape = &predictor->network->shape;
-    for (size_t pair = 0; pair < count; pair++) {
-        float *row = memset(probabilities + pair * shape->classes, 0, shape->classes * sizeof *row);
-        for (const Sequence *mate = pairs[pair].mates; mate < pairs[pair].mates + pairs[pair].mate_count; mate++) {
-            const size_t tokens = token_count(&shape->vocabulary, mate->length);
-            if (tokens == 0)
-                continue;
-            if (attention)
-                memset(attention, 0, tokens * sizeof *attention);
-            add_read(predictor, mate->bases, tokens, row, attention);
-            attention = attention ? attention + tokens : NULL;
-        }
-    }
-    run_group(predictor);
+void predictor_run(Predictor *predictor, int worker, const ReadPair *pairs, size_t count, float *probabilities,
+                   float *attention) {
+    const size_t classes = predictor->placement.network.shape.classes;
+    Lane *lane = &predictor->lanes[(size_t)worker % predictor->lane_count];
+    pthread_mutex_lock(&lane->lock);
+    sum_pairs(lane, pairs, count, probabilities, attention);
+    pthread_mutex_unlock(&lane->lock);
     for (size_t pair = 0; pair < count; pair++)
-        normalize(probabilities + pair * shape->classes, shape->classes);
+        normalize(probabilities + pair * classes, classes);
 }

@@ -11,7 +11,8 @@ typedef struct {
     PlanOptions plan;
     const char *checkpoint; /* NULL for a file beside the output */
     double checkpoint_seconds;
-    size_t max_memory; /* 0 for what is available */
+    size_t max_memory;       /* 0 for what is available */
+    const char *gpu_library; /* as for device_open() */
     bool float_embedding;
     bool dry_run; /* only note the plan and its memory */
     RunOptions run;

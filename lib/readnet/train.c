@@ -29,16 +29,20 @@ static NetworkShape shape_of_phase(const TrainingPlan *plan, bool pretraining) {
     return shape;
 }
 
-static size_t phase_bytes(const TrainingPlan *plan, bool pretraining, int threads) {
-    const NetworkShape shape = shape_of_phase(plan, pretraining);
-    return shape_parameters(&shape, LAYER_COUNT) * sizeof(float) + trainer_bytes(&shape, plan->batch, threads);
+static MemoryNeed phase_bytes(const Training *training, bool pretraining) {
+    const NetworkShape shape = shape_of_phase(&training->plan, pretraining);
+    MemoryNeed need = trainer_bytes(&shape, &training->device, training->plan.batch, pool_size(training->run.pool));
+    need.host += shape_parameters(&shape, LAYER_COUNT) * sizeof(float);
+    return need;
 }
 
-size_t training_bytes(const TrainingPlan *plan, int threads) {
+MemoryNeed training_bytes(const Training *training) {
+    const TrainingPlan *plan = &training->plan;
     const size_t values = vocabulary_rows(&plan->shape.vocabulary) * plan->shape.embedding;
     const size_t saving = values + shape_parameters(&plan->shape, LAYER_COUNT) * sizeof(float);
-    const size_t pretraining = plan->pretraining.steps ? phase_bytes(plan, true, threads) : 0;
-    return values * sizeof(float) + max_size(saving, max_size(pretraining, phase_bytes(plan, false, threads)));
+    const MemoryNeed first = phase_bytes(training, plan->pretraining.steps > 0), last = phase_bytes(training, false);
+    return (MemoryNeed){values * sizeof(float) + max_size(saving, max_size(first.host, last.host)),
+                        max_size(first.device, last.device)};
 }
 
 /* Stored checkpoints hold this text. */
@@ -88,6 +92,7 @@ static int evaluate(TrainingRun *run, Trainer *trainer, long steps, Error *error
 static int save_if_due(TrainingRun *run, const Trainer *trainer, Error *error) {
     if (!run->training->checkpoint || seconds_now() - run->saved_at < run->training->checkpoint_seconds)
         return 0;
+    trainer_fetch(trainer);
     int status = checkpoint_save(run->training->checkpoint, buffer_string(&run->identity), &run->state, run->network,
                                  trainer_moments(trainer), error);
     run->saved_at = seconds_now();
@@ -101,6 +106,7 @@ static int take_steps(TrainingRun *run, Trainer *trainer, const Schedule *schedu
         (long)min_size(LONGEST_INTERVAL, max_size(SHORTEST_INTERVAL, (size_t)schedule->steps / EVALUATIONS));
     const long interval = run->plan->evaluation_interval ? run->plan->evaluation_interval : suited;
     const double decay_steps = (double)(schedule->decay_steps ? schedule->decay_steps : schedule->steps);
+    trainer_send(trainer);
     while (state->step < schedule->steps && !out_of_patience(run)) {
         const double decay = pow(RATE_DECAY, (double)state->step / decay_steps);
         trainer_step(trainer, seed, ++state->step, schedule->rate * decay, schedule->embedding_rate * decay);
@@ -112,6 +118,7 @@ static int take_steps(TrainingRun *run, Trainer *trainer, const Schedule *schedu
         if (save_if_due(run, trainer, error) < 0)
             return -1;
     }
+    trainer_fetch(trainer);
     return 0;
 }
 
@@ -122,8 +129,8 @@ static int run_phase(TrainingRun *run, bool pretraining, Error *error) {
         network_reshape(run->network, &shape, seed_for(run->plan, WEIGHT_STREAM));
     else
         run->network = network_create(&shape, seed_for(run->plan, WEIGHT_STREAM));
-    Trainer *trainer =
-        trainer_create(run->network, &run->training->simulator, run->plan->batch, run->training->run.pool);
+    Trainer *trainer = trainer_create(run->network, &run->training->device, &run->training->simulator, run->plan->batch,
+                                      run->training->run.pool);
     int status = 0;
     if (run->resumed) {
         status = checkpoint_restore(run->resumed, run->network, trainer_moments(trainer), error);

@@ -4,18 +4,20 @@
 
 #include "lib/base/progress.h"
 #include "lib/readnet/plan.h"
+#include "lib/readnet/trainer.h"
 
 typedef struct {
     TrainingPlan plan;
     Simulator simulator;
+    Device device;
     /* Or NULL. Written now and then, and resumed from if it exists. The caller removes it once the model is safe. */
     const char *checkpoint;
     double checkpoint_seconds;
     RunOptions run;
 } Training;
 
-/* The memory that training and then saving take, besides the simulator's. Compare it with memory_available(). */
-size_t training_bytes(const TrainingPlan *plan, int threads);
+/* The memory that training and then saving take, besides the simulator's. */
+MemoryNeed training_bytes(const Training *training);
 
 /* Returns the trained network, or NULL if a checkpoint fails or the loss stops being a number. */
 Network *network_train(const Training *training, Error *error);

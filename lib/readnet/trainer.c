@@ -1,11 +1,9 @@
 #include "lib/readnet/trainer.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "lib/math/vector.h"
 #include "lib/nn/adam.h"
-#include "lib/nn/sparse_adam.h"
 #include "lib/readnet/encoder.h"
 #include "lib/readnet/head.h"
 
@@ -21,28 +19,33 @@ enum {
 
 typedef struct {
     Reads reads;
-    uint32_t *labels;
-    float *d_embedded;
+    uint32_t *labels, *sent_labels;
     float *gradient; /* of the encoder's parameters */
     Score total;
 } Shard;
 
 typedef struct {
+    Queue *queue;
     Encoder encoder;
-    SparseAdam embedding_adam;
+    void *embedding_scratch;
+    float *gradient; /* of a block */
+    /* The host's: */
     char *bases;
-    float *gradient; /* of a slice or a block */
+    float *probabilities; /* of a shard */
 } TrainingWorker;
 
 struct Trainer {
     Network *network;
+    const Device *device;
     const Simulator *simulator;
     Pool *pool;
-    size_t batch, shard_reads, shard_count, worker_count, encoder_parameters;
-    Arena arena;
+    size_t batch, shard_reads, shard_count, worker_count, encoder_parameters, slice, most_tokens;
+    Arena host, memory;
     Moments moments;
+    Placement placement;
     Head head; /* of the whole batch, so that the large layers need one gradient, not one for each shard */
     Shard *shards;
+    TokenGradients *token_gradients; /* of each shard */
     TrainingWorker *workers;
     /* The batch under way: */
     uint64_t seed;
@@ -51,70 +54,104 @@ struct Trainer {
     double rate, embedding_rate;
 };
 
-static size_t block_rows(size_t outputs) {
-    return outputs < WIDE_LAYER ? NARROW_BLOCK_ROWS : WIDE_BLOCK_ROWS;
+static size_t block_rows(const Trainer *trainer, const Layer *layer) {
+    if (trainer->device->own_memory)
+        return layer->inputs + 1;
+    return layer->outputs < WIDE_LAYER ? NARROW_BLOCK_ROWS : WIDE_BLOCK_ROWS;
 }
 
-static void lay_out(Trainer *trainer, const NetworkShape *shape) {
-    Arena *arena = &trainer->arena;
-    const size_t longest = token_count(&shape->vocabulary, shape->window), tokens = trainer->shard_reads * longest;
-    const size_t parameters = shape_parameters(shape, LAYER_COUNT), widest = max_size(shape->dense, shape->classes);
-    trainer->moments.means = arena_floats(arena, parameters);
-    trainer->moments.variances = arena_floats(arena, parameters);
-    trainer->moments.row_variances = arena_floats(arena, vocabulary_rows(&shape->vocabulary));
-    head_lay_out(&trainer->head, shape, trainer->batch, true, arena);
-    for (Shard *shard = trainer->shards; shard < trainer->shards + trainer->shard_count; shard++) {
-        shard->reads.starts = arena_take(arena, trainer->shard_reads + 1, sizeof(size_t));
-        shard->reads.tokens = arena_take(arena, tokens, sizeof(uint32_t));
-        shard->labels = arena_take(arena, trainer->shard_reads, sizeof(uint32_t));
-        shard->d_embedded = arena_floats(arena, tokens * shape->embedding);
-        shard->gradient = arena_floats(arena, trainer->encoder_parameters);
+static size_t layer_blocks(const Trainer *trainer, const Layer *layer) {
+    return layer->outputs ? pieces_of(layer->inputs + 1, block_rows(trainer, layer)) : 0;
+}
+
+static size_t largest_block(const Trainer *trainer, const NetworkShape *shape) {
+    Layer layers[LAYER_COUNT];
+    layers_bind(shape, NULL, 0, layers);
+    size_t largest = 0;
+    for (const Layer *layer = layers + LAYER_DENSE_1; layer < layers + LAYER_COUNT; layer++)
+        largest = max_size(largest, block_rows(trainer, layer) * layer->outputs);
+    return largest;
+}
+
+static void lay_out(Trainer *trainer, const NetworkShape *host_shape) {
+    const Device *device = trainer->device;
+    Arena *host = &trainer->host, *memory = &trainer->memory;
+    moments_lay_out(&trainer->moments, host_shape, host);
+    placement_lay_out(&trainer->placement, device, &(Network){.shape = *host_shape}, true, memory);
+    const NetworkShape *shape = &trainer->placement.network.shape;
+    const Widths widths = shape_widths(shape);
+    const size_t reads = trainer->shard_reads, longest = token_count(&shape->vocabulary, shape->window);
+    trainer->encoder_parameters = shape_parameters(shape, LAYER_DENSE_1);
+    trainer->slice = max_size(SLICE, device->own_memory ? trainer->encoder_parameters : 0);
+    trainer->most_tokens = trainer->batch * longest;
+    head_lay_out(&trainer->head, device, shape, trainer->batch, true, memory);
+    for (size_t i = 0; i < trainer->shard_count; i++) {
+        Shard *shard = &trainer->shards[i];
+        reads_lay_out(&shard->reads, reads, reads * longest, 1, host, memory);
+        shard->labels = arena_take(host, reads, sizeof(uint32_t));
+        shard->sent_labels = arena_take(memory, reads, sizeof(uint32_t));
+        shard->gradient = arena_floats(memory, trainer->encoder_parameters);
+        trainer->token_gradients[i].tokens = shard->reads.sent.tokens;
+        trainer->token_gradients[i].gradients =
+            arena_take(memory, reads * longest * widths.embedding, device->value_bytes);
     }
     for (TrainingWorker *worker = trainer->workers; worker < trainer->workers + trainer->worker_count; worker++) {
-        encoder_lay_out(&worker->encoder, shape, &(EncoderLimits){trainer->shard_reads, tokens, longest, 1, true},
-                        arena);
-        sparse_adam_lay_out(&worker->embedding_adam, shape->embedding, trainer->batch * longest, arena);
-        worker->bases = arena_take(arena, shape->window, 1);
-        worker->gradient = arena_floats(arena, max_size(SLICE, block_rows(widest) * widest));
+        encoder_lay_out(&worker->encoder, device, shape, &(EncoderLimits){reads, reads * longest, longest, 1, true},
+                        memory);
+        worker->embedding_scratch = arena_take(memory, device->embedding_scratch(trainer->most_tokens), 1);
+        worker->gradient = arena_floats(memory, largest_block(trainer, shape));
+        worker->bases = arena_take(host, shape->window, 1);
+        worker->probabilities = arena_floats(host, reads * widths.classes);
     }
 }
 
-/* A trainer whose arena has been measured but not opened. */
-static Trainer *plan_trainer(const NetworkShape *shape, size_t batch, int threads) {
+/* A trainer whose arenas have been measured but not opened. */
+static Trainer *plan_trainer(const NetworkShape *shape, const Device *device, size_t batch, int threads) {
+    const size_t fewest = shape->lstm ? MIN_SHARD_READS : MIN_POOL_SHARD_READS;
     Trainer *trainer = allocate(1, sizeof *trainer);
+    trainer->device = device;
     trainer->batch = batch;
-    trainer->shard_reads = max_size(shape->lstm ? MIN_SHARD_READS : MIN_POOL_SHARD_READS, pieces_of(batch, MAX_SHARDS));
+    trainer->shard_reads = device->own_memory ? batch : max_size(fewest, pieces_of(batch, MAX_SHARDS));
     trainer->shard_count = pieces_of(batch, trainer->shard_reads);
-    trainer->worker_count = (size_t)threads;
-    trainer->encoder_parameters = shape_parameters(shape, LAYER_DENSE_1);
+    trainer->worker_count = device->own_memory ? 1 : (size_t)threads;
     trainer->shards = allocate(trainer->shard_count, sizeof(Shard));
+    trainer->token_gradients = allocate(trainer->shard_count, sizeof(TokenGradients));
     trainer->workers = allocate(trainer->worker_count, sizeof(TrainingWorker));
     lay_out(trainer, shape);
     return trainer;
 }
 
-size_t trainer_bytes(const NetworkShape *shape, size_t batch, int threads) {
-    Trainer *trainer = plan_trainer(shape, batch, threads);
-    size_t bytes = trainer->arena.used;
+/* Sending and fetching take a padded copy of the parameters. */
+MemoryNeed trainer_bytes(const NetworkShape *shape, const Device *device, size_t batch, int threads) {
+    Trainer *trainer = plan_trainer(shape, device, batch, threads);
+    const size_t host = trainer->host.used, memory = trainer->memory.used;
+    const size_t copy = shape_parameters(&trainer->placement.network.shape, LAYER_COUNT) * sizeof(float);
     trainer_free(trainer);
-    return bytes;
+    return device->own_memory ? (MemoryNeed){host + copy, memory} : (MemoryNeed){host + memory, 0};
 }
 
-Trainer *trainer_create(Network *network, const Simulator *simulator, size_t batch, Pool *pool) {
-    Trainer *trainer = plan_trainer(&network->shape, batch, pool_size(pool));
+Trainer *trainer_create(Network *network, const Device *device, const Simulator *simulator, size_t batch, Pool *pool) {
+    Trainer *trainer = plan_trainer(&network->shape, device, batch, pool_size(pool));
     trainer->network = network;
     trainer->simulator = simulator;
     trainer->pool = pool;
-    arena_open(&trainer->arena);
+    arena_open(&trainer->host);
+    device_open_arena(device, &trainer->memory);
     lay_out(trainer, &network->shape);
+    for (size_t i = 0; i < trainer->worker_count; i++)
+        trainer->workers[i].queue = device->queue_create(device);
     return trainer;
 }
 
 void trainer_free(Trainer *trainer) {
     if (!trainer)
         return;
-    free(trainer->arena.block);
+    for (size_t i = 0; i < trainer->worker_count; i++)
+        trainer->device->queue_free(trainer->workers[i].queue);
+    trainer->device->release(trainer->memory.block);
+    free(trainer->host.block);
     free(trainer->shards);
+    free(trainer->token_gradients);
     free(trainer->workers);
     free(trainer);
 }
@@ -123,12 +160,28 @@ const Moments *trainer_moments(const Trainer *trainer) {
     return &trainer->moments;
 }
 
+void trainer_send(Trainer *trainer) {
+    placement_send(&trainer->placement, trainer->workers->queue, trainer->network, &trainer->moments);
+}
+
+void trainer_fetch(const Trainer *trainer) {
+    placement_fetch(&trainer->placement, trainer->workers->queue, trainer->network, &trainer->moments);
+}
+
+static void run_tasks(Trainer *trainer, size_t count, void (*task)(void *context, size_t item, int worker)) {
+    if (trainer->worker_count > 1)
+        parallel_for(trainer->pool, count, task, trainer);
+    else
+        for (size_t item = 0; item < count; item++)
+            task(trainer, item, 0);
+}
+
 /* Reads are numbered through the whole run. The number fixes a read's random stream, and the classes take turns. */
 static void draw_reads(const Trainer *trainer, size_t first, char *bases, Shard *shard) {
     const NetworkShape *shape = &trainer->network->shape;
-    Reads *reads = &shard->reads;
-    reads->count = min_size(trainer->shard_reads, trainer->batch - first);
-    for (size_t i = 0; i < reads->count; i++) {
+    const ReadArrays *reads = &shard->reads.host;
+    shard->reads.count = min_size(trainer->shard_reads, trainer->batch - first);
+    for (size_t i = 0; i < shard->reads.count; i++) {
         const uint64_t number = (uint64_t)(trainer->step - 1) * trainer->batch + first + i;
         Random random = random_stream(trainer->seed, number);
         shard->labels[i] = (uint32_t)(number % shape->classes);
@@ -140,9 +193,13 @@ static void draw_reads(const Trainer *trainer, size_t first, char *bases, Shard 
     }
 }
 
-static void score_shard(const float *probabilities, size_t classes, Shard *shard) {
+static void score_shard(const TrainingWorker *worker, const Head *head, size_t classes, Shard *shard) {
     const double least_probability = 1e-30;
-    for (size_t i = 0; i < shard->reads.count; i++, probabilities += classes) {
+    const size_t stride = head->widths[head->layers];
+    float *probabilities = worker->probabilities;
+    worker->queue->device->fetch(worker->queue, head->probabilities, shard->reads.count * stride * sizeof(float),
+                                 probabilities);
+    for (size_t i = 0; i < shard->reads.count; i++, probabilities += stride) {
         shard->total.loss -= log(probabilities[shard->labels[i]] + least_probability);
         shard->total.accuracy += vector_argmax(probabilities, classes) == shard->labels[i];
     }
@@ -150,90 +207,105 @@ static void score_shard(const float *probabilities, size_t classes, Shard *shard
 
 static void run_shard(void *context, size_t index, int worker_index) {
     const Trainer *trainer = context;
-    const Network *network = trainer->network;
-    TrainingWorker *worker = &trainer->workers[worker_index];
+    const Device *device = trainer->device;
+    const Network *network = &trainer->placement.network;
+    const TrainingWorker *worker = &trainer->workers[worker_index];
+    Queue *queue = worker->queue;
     Shard *shard = &trainer->shards[index];
-    const Head head = head_from_row(&trainer->head, index * trainer->shard_reads);
+    const Reads *reads = &shard->reads;
+    const Head head = head_from_row(&trainer->head, device, index * trainer->shard_reads);
     draw_reads(trainer, index * trainer->shard_reads, worker->bases, shard);
-    encoder_forward(&worker->encoder, network, &shard->reads, head.values[0]);
-    head_forward(&head, network, shard->reads.count, NULL);
+    reads_send(reads, queue);
+    device->send(queue, shard->labels, reads->count * sizeof *shard->labels, shard->sent_labels);
+    encoder_forward(&worker->encoder, queue, network, reads, false, head.inputs[0]);
+    head_forward(&head, queue, network, reads->count);
     if (!trainer->learning) {
-        score_shard(head.values[head.layers], network->shape.classes, shard);
+        score_shard(worker, &head, network->shape.classes, shard);
         return;
     }
     Layer gradients[LAYER_COUNT];
     layers_bind(&network->shape, shard->gradient, LAYER_DENSE_1, gradients);
-    memset(shard->gradient, 0, trainer->encoder_parameters * sizeof(float));
-    head_backward(&head, network, shard->labels, shard->reads.count);
-    encoder_backward(&worker->encoder, network, &shard->reads, head.values[0], head.gradients[0], gradients,
-                     shard->d_embedded);
+    device->clear(queue, shard->gradient, trainer->encoder_parameters * sizeof(float));
+    head_backward(&head, queue, network, shard->sent_labels, reads->count);
+    encoder_backward(&worker->encoder, queue, network, reads, head.inputs[0], head.gradients[0], gradients,
+                     trainer->token_gradients[index].gradients);
+    trainer->token_gradients[index].count = reads_tokens(reads);
 }
 
-static void update_parameters(const Trainer *trainer, size_t first, size_t count, const float *gradient) {
-    adam_update(trainer->network->parameters + first, gradient, trainer->moments.means + first,
-                trainer->moments.variances + first, count, adam_step_size(trainer->rate, trainer->step));
+static void update_parameters(const Trainer *trainer, Queue *queue, size_t first, size_t count, const float *gradient) {
+    const Placement *placed = &trainer->placement;
+    trainer->device->update_weights(queue, placed->network.parameters + first, gradient, placed->moments.means + first,
+                                    placed->moments.variances + first, count,
+                                    adam_step_size(trainer->rate, trainer->step));
 }
 
-static void update_embedding(const Trainer *trainer, size_t part, SparseAdam *adam) {
-    sparse_adam_begin(adam, part, trainer->worker_count);
-    for (const Shard *shard = trainer->shards; shard < trainer->shards + trainer->shard_count; shard++)
-        sparse_adam_add(adam, shard->reads.tokens, reads_tokens(&shard->reads), shard->d_embedded);
-    sparse_adam_apply(adam, trainer->network->table, trainer->moments.row_variances, trainer->embedding_rate,
-                      trainer->step);
+static void update_embedding(const Trainer *trainer, const TrainingWorker *worker, size_t part) {
+    const Network *network = &trainer->placement.network;
+    const EmbeddingUpdate update = {.shards = trainer->token_gradients,
+                                    .shard_count = trainer->shard_count,
+                                    .part = part,
+                                    .parts = trainer->worker_count,
+                                    .width = network->shape.embedding,
+                                    .stride = shape_widths(&network->shape).embedding,
+                                    .table = network->table,
+                                    .variances = trainer->placement.moments.row_variances,
+                                    .step_size = sparse_adam_step_size(trainer->embedding_rate, trainer->step),
+                                    .most_tokens = trainer->most_tokens,
+                                    .scratch = worker->embedding_scratch};
+    trainer->device->update_embedding(worker->queue, &update);
 }
 
-static void update_encoder(const Trainer *trainer, size_t slice, float *gradient) {
-    const size_t first = slice * SLICE, count = min_size(SLICE, trainer->encoder_parameters - first);
-    memset(gradient, 0, count * sizeof *gradient);
-    for (size_t i = 0; i < trainer->shard_count; i++)
+/* Only a CPU has other shards to add to the first. */
+static void update_encoder(const Trainer *trainer, const TrainingWorker *worker, size_t slice) {
+    const size_t first = slice * trainer->slice, count = min_size(trainer->slice, trainer->encoder_parameters - first);
+    float *gradient = trainer->shards[0].gradient + first;
+    for (size_t i = 1; i < trainer->shard_count; i++)
         rows_sum(trainer->shards[i].gradient + first, 1, count, gradient);
-    update_parameters(trainer, first, count, gradient);
+    update_parameters(trainer, worker->queue, first, count, gradient);
 }
 
-static size_t layer_blocks(const Layer *layer) {
-    return layer->outputs ? pieces_of(layer->inputs + 1, block_rows(layer->outputs)) : 0;
-}
-
-static void update_head(const Trainer *trainer, size_t block, float *gradient) {
-    const Network *network = trainer->network;
+static void update_head(const Trainer *trainer, const TrainingWorker *worker, size_t block) {
+    const Network *network = &trainer->placement.network;
     const Layer *layer = &network->layers[LAYER_DENSE_1];
-    while (block >= layer_blocks(layer))
-        block -= layer_blocks(layer++);
-    const size_t first = block * block_rows(layer->outputs),
-                 rows = min_size(block_rows(layer->outputs), layer->inputs + 1 - first);
-    head_gradient(&trainer->head, trainer->batch, (size_t)(layer - network->layers), first, rows, gradient);
-    update_parameters(trainer, (size_t)(layer->weights - network->parameters) + first * layer->outputs,
-                      rows * layer->outputs, gradient);
+    while (block >= layer_blocks(trainer, layer))
+        block -= layer_blocks(trainer, layer++);
+    const size_t first = block * block_rows(trainer, layer),
+                 rows = min_size(block_rows(trainer, layer), layer->inputs + 1 - first);
+    head_gradient(&trainer->head, worker->queue, trainer->batch, (size_t)(layer - network->layers), first, rows,
+                  worker->gradient);
+    update_parameters(trainer, worker->queue, (size_t)(layer->weights - network->parameters) + first * layer->outputs,
+                      rows * layer->outputs, worker->gradient);
 }
 
 /* The tasks are the parts of the embedding, then the slices of the encoder, then the blocks of the head. */
 static void run_update(void *context, size_t task, int worker_index) {
     const Trainer *trainer = context;
-    TrainingWorker *worker = &trainer->workers[worker_index];
-    const size_t parts = trainer->worker_count, slices = pieces_of(trainer->encoder_parameters, SLICE);
+    const TrainingWorker *worker = &trainer->workers[worker_index];
+    const size_t parts = trainer->worker_count, slices = pieces_of(trainer->encoder_parameters, trainer->slice);
     if (task < parts)
-        update_embedding(trainer, task, &worker->embedding_adam);
+        update_embedding(trainer, worker, task);
     else if (task < parts + slices)
-        update_encoder(trainer, task - parts, worker->gradient);
+        update_encoder(trainer, worker, task - parts);
     else
-        update_head(trainer, task - parts - slices, worker->gradient);
+        update_head(trainer, worker, task - parts - slices);
 }
 
 static void run_batch(Trainer *trainer, uint64_t seed, long step, bool learning) {
     trainer->seed = seed;
     trainer->step = step;
     trainer->learning = learning;
-    parallel_for(trainer->pool, trainer->shard_count, run_shard, trainer);
+    run_tasks(trainer, trainer->shard_count, run_shard);
 }
 
 void trainer_step(Trainer *trainer, uint64_t seed, long step, double rate, double embedding_rate) {
     run_batch(trainer, seed, step, true);
     trainer->rate = rate;
     trainer->embedding_rate = embedding_rate;
-    size_t tasks = trainer->worker_count + pieces_of(trainer->encoder_parameters, SLICE);
+    size_t tasks = trainer->worker_count + pieces_of(trainer->encoder_parameters, trainer->slice);
     for (size_t i = LAYER_DENSE_1; i < LAYER_COUNT; i++)
-        tasks += layer_blocks(&trainer->network->layers[i]);
-    parallel_for(trainer->pool, tasks, run_update, trainer);
+        tasks += layer_blocks(trainer, &trainer->placement.network.layers[i]);
+    run_tasks(trainer, tasks, run_update);
+    placement_round(&trainer->placement, trainer->workers->queue);
 }
 
 Score trainer_evaluate(Trainer *trainer, uint64_t seed, size_t reads) {

@@ -1,16 +1,10 @@
-/* One step of training, and one evaluation, spread over threads. A batch is cut into shards of a fixed size whose
- * gradients are added in a fixed order, so the result is the same at any number of threads. */
+/* One step of training, and one evaluation. A CPU cuts a batch into shards of a fixed size whose gradients are added in
+ * a fixed order, so the result is the same at any number of threads. A GPU takes the batch as one shard. */
 #ifndef DIADEM_READNET_TRAINER_H
 #define DIADEM_READNET_TRAINER_H
 
 #include "lib/dna/simulator.h"
-#include "lib/readnet/network.h"
-
-/* What Adam remembers. */
-typedef struct {
-    float *means, *variances; /* one for each of Network.parameters */
-    float *row_variances;     /* one for each row of the embedding */
-} Moments;
+#include "lib/readnet/placement.h"
 
 typedef struct {
     double loss;     /* mean cross-entropy */
@@ -19,14 +13,25 @@ typedef struct {
 
 typedef struct Trainer Trainer;
 
-/* The memory that trainer_create takes. */
-size_t trainer_bytes(const NetworkShape *shape, size_t batch, int threads);
+typedef struct {
+    size_t host, device; /* the second is 0 unless the device has memory of its own */
+} MemoryNeed;
+
+/* What trainer_create takes. */
+MemoryNeed trainer_bytes(const NetworkShape *shape, const Device *device, size_t batch, int threads);
 
 /* Borrows its arguments. The simulator has a label for each class, and reads of at most the shape's window. */
-Trainer *trainer_create(Network *network, const Simulator *simulator, size_t batch, Pool *pool);
+Trainer *trainer_create(Network *network, const Device *device, const Simulator *simulator, size_t batch, Pool *pool);
 void trainer_free(Trainer *trainer);
 
+/* The host's, as the network is. They start as zeros. */
 const Moments *trainer_moments(const Trainer *trainer);
+
+/* Gives the device the network and the moments: before the first step, once any checkpoint has been restored. */
+void trainer_send(Trainer *trainer);
+
+/* Brings the network and the moments up to date with the steps taken. */
+void trainer_fetch(const Trainer *trainer);
 
 /* Learns from the batch of reads that the seed and the step (1, 2, ...) fix. */
 void trainer_step(Trainer *trainer, uint64_t seed, long step, double rate, double embedding_rate);

@@ -58,6 +58,8 @@ static int write_calls(void *caller, SearchedReads *reads, Error *error) {
 int seeds_classify(const ReadOptions *options, RankCounts *counts, Error *error) {
     SeedCaller caller = {.options = options};
     int status = open_model(&caller, error);
+    if (status == 0 && options->gpu_library)
+        status = error_set(error, "%s: seeds run on CPUs alone; --device cuda is for a network", options->model);
     if (status == 0 && !(caller.reads = pairs_open(options->reads[0], options->reads[1], error)))
         status = -1;
     if (status == 0)

@@ -16,7 +16,8 @@ typedef struct {
     size_t max_bytes; /* for seeds only; 0 for what the machine has */
     /* For a network only: */
     bool probabilities, exact, one_strand;
-    const char *attention; /* a second output, or NULL */
+    const char *attention;   /* a second output, or NULL */
+    const char *gpu_library; /* as for device_open() */
 } ReadOptions;
 
 /* How many reads or pairs were called at each rank. */

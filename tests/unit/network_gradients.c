@@ -1,5 +1,7 @@
 /* Every layer's gradient, and the embedding's, against finite differences of the loss. */
 
+#include <string.h>
+
 #include "lib/readnet/encoder.h"
 #include "lib/readnet/head.h"
 #include "tests/unit/check.h"
@@ -7,6 +9,7 @@
 enum { READS = 4, TOKENS = 16, CLASSES = 3 };
 
 typedef struct {
+    Queue *queue;
     Network *network;
     Encoder encoder;
     Head head;
@@ -17,19 +20,19 @@ typedef struct {
 static const uint32_t LABELS[READS] = {2, 0, 1, 0};
 
 static void lay_out(Rig *rig, const NetworkShape *shape, Arena *arena) {
-    encoder_lay_out(&rig->encoder, shape, &(EncoderLimits){READS, TOKENS, TOKENS, 1, true}, arena);
-    head_lay_out(&rig->head, shape, READS, true, arena);
+    encoder_lay_out(&rig->encoder, rig->queue->device, shape, &(EncoderLimits){READS, TOKENS, TOKENS, 1, true}, arena);
+    head_lay_out(&rig->head, rig->queue->device, shape, READS, true, arena);
+    reads_lay_out(&rig->reads, READS, TOKENS, 1, arena, arena);
     rig->gradient = arena_floats(arena, shape_parameters(shape, LAYER_COUNT));
     rig->d_embedded = arena_floats(arena, TOKENS * shape->embedding);
-    rig->encoder.precise = true;
 }
 
 static double loss(Rig *rig) {
-    encoder_forward(&rig->encoder, rig->network, &rig->reads, rig->head.values[0]);
-    head_forward(&rig->head, rig->network, READS, NULL);
+    encoder_forward(&rig->encoder, rig->queue, rig->network, &rig->reads, false, rig->head.inputs[0]);
+    head_forward(&rig->head, rig->queue, rig->network, READS);
     double sum = 0;
     for (size_t read = 0; read < READS; read++)
-        sum -= log((double)rig->head.values[rig->head.layers][read * CLASSES + LABELS[read]]);
+        sum -= log((double)rig->head.probabilities[read * CLASSES + LABELS[read]]);
     return sum;
 }
 
@@ -37,12 +40,12 @@ static double loss(Rig *rig) {
 static void backpropagate(Rig *rig, Layer *gradients) {
     loss(rig);
     layers_bind(&rig->network->shape, rig->gradient, LAYER_COUNT, gradients);
-    head_backward(&rig->head, rig->network, LABELS, READS);
-    encoder_backward(&rig->encoder, rig->network, &rig->reads, rig->head.values[0], rig->head.gradients[0], gradients,
-                     rig->d_embedded);
+    head_backward(&rig->head, rig->queue, rig->network, LABELS, READS);
+    encoder_backward(&rig->encoder, rig->queue, rig->network, &rig->reads, rig->head.inputs[0], rig->head.gradients[0],
+                     gradients, rig->d_embedded);
     for (size_t i = rig->head.first_layer; i < LAYER_COUNT; i++) {
-        head_gradient(&rig->head, READS, i, 0, 2, gradients[i].weights);
-        head_gradient(&rig->head, READS, i, 2, gradients[i].inputs - 1,
+        head_gradient(&rig->head, rig->queue, READS, i, 0, 2, gradients[i].weights);
+        head_gradient(&rig->head, rig->queue, READS, i, 2, gradients[i].inputs - 1,
                       gradients[i].weights + 2 * gradients[i].outputs);
     }
 }
@@ -71,19 +74,23 @@ static void check_against_slopes(Rig *rig, float *weights, const float *gradient
 }
 
 static void check_network(NetworkShape shape, Random *random) {
-    size_t starts[READS + 1] = {0, 3, 10, 11, TOKENS}; /* unsorted lengths, one of a single token */
-    uint32_t tokens[TOKENS];
+    const size_t starts[READS + 1] = {0, 3, 10, 11, TOKENS}; /* unsorted lengths, one of a single token */
+    const Device cpu = device_cpu(WORK_EXACT);
     shape.vocabulary.span = 2;
     shape.classes = CLASSES;
     const size_t width = shape.embedding, values = vocabulary_rows(&shape.vocabulary) * width;
-    Rig rig = {.network = network_create(&shape, 1), .reads = {READS, starts, tokens}};
+    Rig rig = {.queue = cpu.queue_create(&cpu), .network = network_create(&shape, 1)};
     Arena arena = {0};
     lay_out(&rig, &shape, &arena);
     arena_open(&arena);
     lay_out(&rig, &shape, &arena);
+    rig.reads.count = READS;
+    memcpy(rig.reads.host.starts, starts, sizeof starts);
+    uint32_t *tokens = rig.reads.host.tokens;
     for (size_t t = 0; t < TOKENS; t++)
         tokens[t] = (uint32_t)random_below(random, values / width);
     tokens[4] = tokens[3]; /* equal maxima */
+    reads_send(&rig.reads, rig.queue);
     for (size_t i = 0; i < values; i++)
         rig.network->table[i] = random_normal(random);
     for (size_t i = 0; i < shape_parameters(&shape, LAYER_COUNT); i++)
@@ -104,6 +111,7 @@ static void check_network(NetworkShape shape, Random *random) {
     check_against_slopes(&rig, rig.network->table, d_table, values);
     free(d_table);
     free(arena.block);
+    cpu.queue_free(rig.queue);
     network_free(rig.network);
 }
 

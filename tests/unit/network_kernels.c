@@ -119,7 +119,7 @@ static void test_sparse_adam(Random *random) {
     for (size_t part = 0; part < PARTS; part++) {
         sparse_adam_begin(&adam, part, PARTS);
         sparse_adam_add(&adam, tokens, TOKENS, gradients);
-        sparse_adam_apply(&adam, (float *)table, variances, 0.1, 1);
+        sparse_adam_apply(&adam, (float *)table, variances, sparse_adam_step_size(0.1, 1));
     }
     for (size_t row = 0; row < ROWS; row++) {
         const Operand sum = {sums[row], 1, false};

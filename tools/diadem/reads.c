@@ -34,6 +34,7 @@ int add_main(int argc, char **argv) {
 
 int reads_main(int argc, char **argv) {
     ReadOptions reads = {.threshold = DEFAULT_THRESHOLD};
+    const char *device = NULL;
     const Command command = {
         .name = "diadem reads",
         .arguments = "[R1 [R2]]",
@@ -44,8 +45,10 @@ int reads_main(int argc, char **argv) {
         .max_arguments = 2,
         .options = (const Option[]){READ_OPTIONS(reads, "from `diadem train`, `lstmattn train` or `import`"),
                                     TURNS_OPTION(reads),
+                                    DEVICE_OPTION(device),
                                     {0}},
     };
     Call call = cli_parse(&command, argc, argv);
-    return run_read_classifier(&call, reads, model_lacks_seeds(reads.model) ? network_classify : seeds_classify);
+    return run_read_classifier(&call, reads, device,
+                               model_lacks_seeds(reads.model) ? network_classify : seeds_classify);
 }

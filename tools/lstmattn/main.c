@@ -1,4 +1,5 @@
 #include <limits.h>
+#include <stdlib.h>
 
 #include "lib/cli/read_commands.h"
 #include "lib/readnet/readnet.h"
@@ -24,9 +25,10 @@ static int train_main(int argc, char **argv) {
     const double most_steps = 1e8;
     NetworkBuildOptions build = {.plan = plan_options_unset(), .checkpoint_seconds = 300};
     PlanOptions *plan = &build.plan;
-    const char *preset = "compact", *rank = NULL;
+    const char *preset = "compact", *rank = NULL, *device = NULL;
     const Option options[] = {
         {"preset", 0, "NAME", "compact (the default) or paper; it sets every number below", .text = &preset},
+        DEVICE_OPTION(device),
         {"pool", 0, NULL, "train Embed + Pool, with no LSTM or attention", .flag = &plan->pooling},
         {"rank", 0, "RANK", "tell apart the lineages' taxa at this rank, not the labels", .text = &rank},
         {"kmer", 'k', "K", "the length of a word", .integer = &plan->k, .min = 1, .max = TOKEN_MAX_SPAN},
@@ -88,7 +90,10 @@ static int train_main(int argc, char **argv) {
         cli_refuse(&call, "the checkpoint needs a plain file of its own");
     build.reference = call.arguments[0];
     build.run = call.run;
+    char *library = gpu_library_for(&call, device);
+    build.gpu_library = library;
     int status = network_build(&build, &call.error);
+    free(library);
     if (status == 0 && !build.dry_run)
         cli_done(&call, "wrote %s", call.run.output);
     return cli_finish(&call, status);
@@ -96,8 +101,10 @@ static int train_main(int argc, char **argv) {
 
 static int predict_main(int argc, char **argv) {
     ReadOptions reads = {.threshold = DEFAULT_THRESHOLD};
+    const char *device = NULL;
     const Option options[] = {
         READ_OPTIONS(reads, "from `diadem lstmattn train` or `diadem import`"),
+        DEVICE_OPTION(device),
         {"probabilities", 0, NULL, "add a column for each label", .flag = &reads.probabilities},
         {"attention", 0, "FILE", "write each position's attention weight", .text = &reads.attention},
         {"exact", 0, NULL, "compute in floats throughout; slower", .flag = &reads.exact},
@@ -114,7 +121,7 @@ static int predict_main(int argc, char **argv) {
     Call call = cli_parse(&command, argc, argv);
     if (reads.attention && strcmp(reads.attention, call.run.output) == 0)
         cli_refuse(&call, "the calls and the attention weights need different files");
-    return run_read_classifier(&call, reads, network_classify);
+    return run_read_classifier(&call, reads, device, network_classify);
 }
 
 int main(int argc, char **argv) {

@@ -58,7 +58,7 @@ static int vote_main(int argc, char **argv) {
             (const Option[]){READ_OPTIONS(reads, "from `diadem train` or `seeds build`"), TURNS_OPTION(reads), {0}},
     };
     Call call = cli_parse(&command, argc, argv);
-    return run_read_classifier(&call, reads, seeds_classify);
+    return run_read_classifier(&call, reads, NULL, seeds_classify);
 }
 
 static int match_main(int argc, char **argv) {
