@@ -95,6 +95,8 @@ refused() {
     fails_with 2 'one of seeds, lstmattn, not "lstm"' "${plan[@]}" "${reference[@]}" --read-method lstm
     fails_with 2 'one of compact, paper, not "big"' "${network[@]}" --network-preset big
     fails_with 2 '--network-steps takes a number from 1' "${network[@]}" --network-steps 0
+    fails_with 2 'one of cpu, cuda, not "gpu"' "${network[@]}" --device gpu
+    fails_with 1 'cuda is for a network' "${plan[@]}" --model "$MODEL" --device cuda
     fails_with 2 'with the label host' "${network[@]}" --host "$READS/host.fa.gz"
     fails_with 2 'are for training' "${plan[@]}" "${reference[@]}" --network-steps 9
     fails_with 2 'are for training' "${plan[@]}" --model "$MODEL" --read-method lstmattn --network-preset paper
@@ -115,6 +117,7 @@ refused() {
     [[ $(chunks --model "$MODEL") == '1 1' ]]
     [[ $(chunks --model network.model) == '1 3' ]]
     [[ $(chunks --reference "$READS/reference.tsv" --read-method lstmattn) == '1 3' ]]
+    [[ $(chunks --model network.model --device cuda) == '1 1' ]]
     [[ $(chunks --model network.model --read-method lstmattn --chunk-size 2G) == '2 2' ]]
     fails_with 1 'read method is lstmattn, not seeds' diadem workflow plan --model network.model --read-method seeds sheet.csv
 }

@@ -15,6 +15,13 @@ load workflow_scenarios
     NXF_SYNTAX_PARSER=v2 trains_a_network nextflow
 }
 
+@test "Nextflow: the GPU switch reaches the network's jobs" {
+    echo "process { withLabel: process_reads { cpus = 1 } }" >side_by_side.config
+    # shellcheck disable=SC2034 # workflows.bash reads it
+    ENGINE_OPTIONS=(-c side_by_side.config)
+    NXF_SYNTAX_PARSER=v2 uses_the_gpu nextflow none
+}
+
 @test "Nextflow: a model's parts are built and searched as separate jobs" {
     works_in_parts nextflow
 }

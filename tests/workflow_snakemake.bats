@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# shellcheck disable=SC2034 # workflows.bash reads ENGINE_OPTIONS
 load common
 load workflows
 load workflow_scenarios
@@ -22,6 +23,11 @@ load workflow_scenarios
 
 @test "Snakemake 7: a network's training resumes from its checkpoint, and not from that of other settings" {
     resumes_a_training snakemake7
+}
+
+@test "Snakemake 7: the GPU switch reaches the network's jobs" {
+    ENGINE_OPTIONS=(--set-threads reads_chunk=1)
+    uses_the_gpu snakemake7 none
 }
 
 @test "Snakemake 7: a bad sheet or setting is refused before any job" {
@@ -51,6 +57,11 @@ load workflow_scenarios
 
 @test "Snakemake 9: a network's training resumes from its checkpoint, and not from that of other settings" {
     resumes_a_training snakemake9
+}
+
+@test "Snakemake 9: the GPU switch reaches the network's jobs" {
+    ENGINE_OPTIONS=(--set-threads reads_chunk=1)
+    uses_the_gpu snakemake9 none
 }
 
 @test "Snakemake 9: a bad sheet or setting is refused before any job" {

@@ -98,3 +98,37 @@ installed_works() {
         same_as_plain $engine.out
     done
 }
+
+# stand_in_for_gpu: from here on, a step that is given --device cuda runs on the CPU. It adds a line to gpu.log: its
+# command, the GPUs that a scheduler gave it, and "crowded" if another such step was running.
+stand_in_for_gpu() {
+    export GPU_LOG=$PWD/gpu.log
+    DIADEM_ON_CPU=$(command -v diadem)
+    export DIADEM_ON_CPU
+    mkdir gpu.bin
+    cat >gpu.bin/diadem <<'EOF'
+#!/usr/bin/env bash
+[[ $1 != workflow && " $* " == *" --device cuda "* ]] || exec "$DIADEM_ON_CPU" "$@"
+exec 9>"$GPU_LOG.lock"
+flock --nonblock 9 || crowded=' crowded'
+echo "$1 ${SLURM_JOB_GPUS:-none}$crowded" >>"$GPU_LOG"
+sleep 0.3
+exec "$DIADEM_ON_CPU" "${@/#cuda/cpu}"
+EOF
+    chmod +x gpu.bin/diadem
+    PATH=$PWD/gpu.bin:$PATH
+}
+
+# uses_the_gpu ENGINE GPU: training, and each of two chunks of reads, get that GPU, one at a time.
+uses_the_gpu() {
+    local reference=$EXAMPLES/reads/reference.tsv
+    small_study study
+    diadem lstmattn train -q --steps 8 -o network.model "$reference"
+    plain study/samples.tsv network.model
+    stand_in_for_gpu
+    workflow "$1" input=study/samples.tsv "reference=$reference" read_method=lstmattn network_steps=8 device=cuda \
+        chunk_size=40K one_pass=true skip_multiqc=true
+    cmp network.model results/model/reads.model
+    same_as_plain
+    [[ $(xargs <gpu.log) == "lstmattn $2 reads $2 reads $2" ]]
+}

@@ -39,9 +39,11 @@ SelectType=select/cons_tres
 SelectTypeParameters=CR_CPU_Memory
 SchedulerParameters=batch_sched_delay=0
 SlurmdParameters=config_overrides
-NodeName=localhost NodeAddr=127.0.0.1 CPUs=16 RealMemory=64000
+GresTypes=gpu
+NodeName=localhost NodeAddr=127.0.0.1 CPUs=16 RealMemory=64000 Gres=gpu:1
 PartitionName=all Nodes=localhost Default=YES State=UP
 EOF
+echo 'Name=gpu File=/dev/null' >"$state/gres.conf"
 
 PATH=$PATH:/usr/sbin
 mungekey --create --keyfile "$state/munge.key"

@@ -14,6 +14,9 @@ runs_on_slurm() {
     [[ -s results/multiqc/multiqc_report.html ]]
     # Contigs take 15 jobs in two chunks, a model of two parts 3, reads 4, and the cohort 5.
     [[ $(grep -c JobState=COMPLETED "$SLURM_JOB_LOG") == 27 && $(wc -l <"$SLURM_JOB_LOG") == 27 ]]
+    mkdir gpu
+    cd gpu || return
+    uses_the_gpu "$1" 0
 }
 
 @test "Nextflow on Slurm" {

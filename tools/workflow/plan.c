@@ -14,7 +14,7 @@
 #include "tools/workflow/sheet.h"
 
 /* Dealing reads costs as much as classifying them by seeds, so only a job of many minutes is worth cutting up.
- * A network of the paper's size takes hours for a gigabyte. */
+ * A network of the paper's size takes hours for a gigabyte, unless it runs on a GPU. */
 #define DEFAULT_CHUNK_SIZE ((size_t)32 << 30)
 #define NETWORK_CHUNK_SIZE ((size_t)1 << 30)
 
@@ -24,6 +24,7 @@ static const char *const READ_METHODS[] = {"seeds", "lstmattn", NULL};
 typedef struct {
     const char *outdir, *contig_model, *reference, *host, *model, *class, *subclass;
     ReadMethod method;
+    bool on_gpu;
     size_t chunk_size, part_size; /* 0 for the default */
 } WorkflowOptions;
 
@@ -143,11 +144,14 @@ static int make_plan(json_t *plan, const WorkflowOptions *settings, const char *
     if (settings->model && add_model(plan, settings->model, &method, error) < 0)
         return -1;
     method = method == METHOD_UNSET ? METHOD_SEEDS : method;
+    if (settings->on_gpu && method != METHOD_LSTMATTN)
+        return error_set(error, "the device cuda is for a network: give one as the model, or the read method lstmattn");
     json_object_set_new(plan, "read_method", json_string(READ_METHODS[method]));
     if (add_parts(plan, settings, method, error) < 0)
         return -1;
     size_t contig_bytes = settings->chunk_size ? settings->chunk_size : DEFAULT_CHUNK_SIZE;
-    size_t read_bytes = !settings->chunk_size && method == METHOD_LSTMATTN ? NETWORK_CHUNK_SIZE : contig_bytes;
+    const bool is_slow = method == METHOD_LSTMATTN && !settings->on_gpu;
+    size_t read_bytes = !settings->chunk_size && is_slow ? NETWORK_CHUNK_SIZE : contig_bytes;
     const char *sheet = add_file(plan, "sheet", given_sheet, error);
     json_t *samples = json_object_get(plan, "samples");
     if (!sheet || sheet_read(sheet, contig_bytes, read_bytes, samples, error) < 0)
@@ -157,12 +161,12 @@ static int make_plan(json_t *plan, const WorkflowOptions *settings, const char *
 
 int workflow_plan_main(int argc, char **argv) {
     WorkflowOptions settings = {0};
-    const char *cutoff = NULL, *prior = NULL, *rank = NULL, *method = NULL, *preset = NULL;
+    const char *cutoff = NULL, *prior = NULL, *rank = NULL, *method = NULL, *preset = NULL, *device = NULL;
     long min_length = 0, steps = 0;
     double threshold = 0;
     const Option options[] = {
         {"outdir", 0, "DIR", "the folder for the run's results", .text = &settings.outdir},
-        {"chunk-size", 0, "SIZE", "a chunk for each SIZE of a sample's files [32G; 1G of reads for a network]",
+        {"chunk-size", 0, "SIZE", "a chunk for each SIZE of a sample's files [32G; 1G for a network on CPUs]",
          .bytes = &settings.chunk_size},
         {"contig-model", 0, "DIR", "the contig model [the built-in one]", .text = &settings.contig_model},
         {"cutoff", 0, "P[,P]", "as in diadem contigs", .text = &cutoff},
@@ -173,6 +177,7 @@ int workflow_plan_main(int argc, char **argv) {
         {"read-method", 0, "NAME", "what to train on them: seeds or lstmattn [seeds]", .text = &method},
         {"network-preset", 0, "NAME", "--preset of diadem lstmattn train", .text = &preset},
         {"network-steps", 0, "N", "--steps of diadem lstmattn train", .integer = &steps, .min = 1, .max = 1e8},
+        DEVICE_OPTION(device),
         {"host", 0, "GENOME", "a host's genome to train seeds with", .text = &settings.host},
         {"part-size", 0, "SIZE", "as in diadem train", .bytes = &settings.part_size},
         {"threshold", 0, "P", "as in diadem reads", .real = &threshold, .max = 1},
@@ -202,6 +207,7 @@ int workflow_plan_main(int argc, char **argv) {
     if (preset)
         cli_choice(&call, "network-preset", preset, (const char *const[]){"compact", "paper", NULL});
     settings.method = method ? cli_choice(&call, "read-method", method, READ_METHODS) : METHOD_UNSET;
+    settings.on_gpu = device_is_gpu(&call, device);
     bool trains_network = settings.reference && settings.method == METHOD_LSTMATTN;
     if ((preset || steps) && !trains_network)
         cli_refuse(&call,

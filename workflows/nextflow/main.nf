@@ -1,12 +1,12 @@
 // Diadem on a sheet of samples. docs/workflows.md is the manual.
 
-include { DIADEM_LSTMATTN_TRAIN } from './modules/diadem/lstmattn_train/main'
+include { DIADEM_LSTMATTN_TRAIN ; DIADEM_LSTMATTN_TRAIN as DIADEM_LSTMATTN_TRAIN_GPU } from './modules/diadem/lstmattn_train/main'
 include { DIADEM_SEEDS_BUILD } from './modules/diadem/seeds_build/main'
 include { DIADEM_SEEDS_JOIN } from './modules/diadem/seeds_join/main'
 include { DIADEM_TRAIN } from './modules/diadem/train/main'
 include { LEFSE } from './modules/lefse/main'
 include { MULTIQC } from './modules/multiqc/main'
-include { allParts ; eachPart ; inOnePart } from './subworkflows/chunks'
+include { allParts ; eachPart ; inOnePart ; onCpu ; onGpu } from './subworkflows/chunks'
 include { CLASSIFY_CONTIGS } from './subworkflows/classify_contigs'
 include { CLASSIFY_READS } from './subworkflows/classify_reads'
 include { isOn ; planRun ; usage } from './subworkflows/plan'
@@ -40,17 +40,22 @@ workflow DIADEM {
     REPORT_CONTIGS(CLASSIFY_CONTIGS.out.profile, CLASSIFY_CONTIGS.out.krona, 'contigs')
 
     parts = plan.parts > 1 ? [model_parts: plan.parts, part_bytes: plan.part_bytes] : [:]
-    training = [metaOf([id: 'reads'], settings, ['part_size']) + parts, plan.reference, filesOf(plan.reference_files)]
+    device = settings.device == 'cuda' ? [device: 'cuda'] : [:]
+    training = [metaOf([id: 'reads'], settings, ['part_size']) + parts + device, plan.reference, filesOf(plan.reference_files)]
     method = plan.reference && with_reads ? plan.read_method : null
     seeds = channel.fromList(method == 'seeds' ? [training + [filesOf(plan.host)]] : [])
     DIADEM_TRAIN(inOnePart(seeds))
     DIADEM_SEEDS_BUILD(eachPart(seeds))
     DIADEM_SEEDS_JOIN(allParts(DIADEM_SEEDS_BUILD.out.part))
-    DIADEM_LSTMATTN_TRAIN(channel.fromList(method == 'lstmattn' ? [training] : []), settings.network_preset ?: '', settings.network_steps ?: '')
-    trained = DIADEM_TRAIN.out.model.mix(DIADEM_SEEDS_JOIN.out.model, DIADEM_LSTMATTN_TRAIN.out.model).map { _meta, path -> path }
+    network = channel.fromList(method == 'lstmattn' ? [training] : [])
+    DIADEM_LSTMATTN_TRAIN(onCpu(network), settings.network_preset ?: '', settings.network_steps ?: '')
+    DIADEM_LSTMATTN_TRAIN_GPU(onGpu(network), settings.network_preset ?: '', settings.network_steps ?: '')
+    trained = DIADEM_TRAIN.out.model
+        .mix(DIADEM_SEEDS_JOIN.out.model, DIADEM_LSTMATTN_TRAIN.out.model, DIADEM_LSTMATTN_TRAIN_GPU.out.model)
+        .map { _meta, path -> path }
     model = trained.mix(channel.fromList(filesOf(plan.model))).first()
     reads = channel.fromList(with_reads).map { sample ->
-        [metaOf(sample, settings, ['threshold', 'rank']) + parts, filesOf(sample.reads), sample.read_chunks]
+        [metaOf(sample, settings, ['threshold', 'rank']) + parts + device, filesOf(sample.reads), sample.read_chunks]
     }
     CLASSIFY_READS(reads, model, isOn(settings, 'trim'))
     REPORT_READS(CLASSIFY_READS.out.profile, CLASSIFY_READS.out.krona, 'reads')

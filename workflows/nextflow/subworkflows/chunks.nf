@@ -54,3 +54,12 @@ def allParts(results) {
         .groupTuple()
         .map { key, paths -> [key.getGroupTarget(), paths.sort(false) { path -> path.name }] }
 }
+
+// A job whose meta map has the `device` cuda runs under a name that ends in _GPU, so that only it asks for one.
+def onGpu(tuples) {
+    return tuples.filter { items -> items[0].device == 'cuda' }
+}
+
+def onCpu(tuples) {
+    return tuples.filter { items -> items[0].device != 'cuda' }
+}

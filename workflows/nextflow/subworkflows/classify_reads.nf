@@ -2,12 +2,12 @@
 
 include { DIADEM_GATHER } from '../modules/diadem/gather/main'
 include { DIADEM_PROFILE as DIADEM_PROFILE_READS } from '../modules/diadem/profile/main'
-include { DIADEM_READS } from '../modules/diadem/reads/main'
+include { DIADEM_READS ; DIADEM_READS as DIADEM_READS_GPU } from '../modules/diadem/reads/main'
 include { DIADEM_SCATTER } from '../modules/diadem/scatter/main'
 include { DIADEM_SEEDS_CALL } from '../modules/diadem/seeds_call/main'
 include { DIADEM_SEEDS_MATCH } from '../modules/diadem/seeds_match/main'
 include { FASTP } from '../modules/fastp/main'
-include { allParts ; eachChunk ; eachPart ; eachSample ; inOnePart ; toGather ; toScatter } from './chunks'
+include { allParts ; eachChunk ; eachPart ; eachSample ; inOnePart ; onCpu ; onGpu ; toGather ; toScatter } from './chunks'
 
 workflow CLASSIFY_READS {
     take:
@@ -20,10 +20,11 @@ workflow CLASSIFY_READS {
     ready = trim ? FASTP.out.reads.join(samples.map { meta, _reads, chunks -> [meta, chunks] }) : samples
     DIADEM_SCATTER(toScatter(ready), true)
     chunks = eachChunk(ready, DIADEM_SCATTER.out.chunks)
-    DIADEM_READS(inOnePart(chunks), model)
+    DIADEM_READS(onCpu(inOnePart(chunks)), model)
+    DIADEM_READS_GPU(onGpu(inOnePart(chunks)), model)
     DIADEM_SEEDS_MATCH(eachPart(chunks), model)
     DIADEM_SEEDS_CALL(allParts(DIADEM_SEEDS_MATCH.out.evidence), model)
-    tables = DIADEM_READS.out.calls.mix(DIADEM_SEEDS_CALL.out.calls)
+    tables = DIADEM_READS.out.calls.mix(DIADEM_READS_GPU.out.calls, DIADEM_SEEDS_CALL.out.calls)
     DIADEM_GATHER(toGather(tables), 'calls.tsv.gz')
     calls = eachSample(tables, DIADEM_GATHER.out.table)
     DIADEM_PROFILE_READS(calls, model)

@@ -34,7 +34,8 @@ def planRun(settings) {
     }
     def options = [
         'outdir', 'chunk_size', 'contig_model', 'cutoff', 'prior', 'min_length', 'model', 'reference', 'read_method',
-        'network_preset', 'network_steps', 'host', 'part_size', 'threshold', 'rank', 'class_column', 'subclass_column',
+        'network_preset', 'network_steps', 'device', 'host', 'part_size', 'threshold', 'rank', 'class_column',
+        'subclass_column',
     ].findAll { name -> isGiven(settings[name]) }.collect { name -> "--${name.tr('_', '-')}=${settings[name]}" }
     def words = ['env', 'diadem', 'workflow', 'plan'] + options + ['--', settings.input]
     def json = new StringBuilder()

@@ -10,7 +10,7 @@ import snakemake
 
 CHECKED_SETTINGS = (
     "outdir chunk_size contig_model cutoff prior min_length model reference read_method network_preset network_steps"
-    " host part_size threshold rank class_column subclass_column"
+    " device host part_size threshold rank class_column subclass_column"
 ).split()
 
 
@@ -31,7 +31,13 @@ OUT = os.path.normpath(config["outdir"])
 WORK = f"{OUT}/work"
 LOGS = f"{OUT}/logs"
 THREADS = 8
+GPUS = int(config["device"] == "cuda")  # for each job of a network
+DEVICE_OPTION = " --device cuda" if GPUS else ""
 WHOLE = "whole"  # the chunk of a sample that is not scattered
+
+# Without a scheduler, all jobs would crowd onto the first GPU.
+if GPUS and "gpu" not in workflow.global_resources:
+    workflow.global_resources["gpu"] = 1
 
 
 def option(flag: str, value: object) -> str:

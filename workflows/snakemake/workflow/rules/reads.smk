@@ -86,13 +86,14 @@ if len(PARTS) == 1:
         wildcard_constraints:
             sample=any_of(UNSCATTERED),
         params:
-            threshold=THRESHOLD,
+            options=THRESHOLD + DEVICE_OPTION,
             files=ready_files_of,
         threads: THREADS
         resources:
             mem_mb=memory_for_reads,
+            gpu=GPUS,
         shell:
-            "diadem reads -t {threads} --model {input.model:q} {params.threshold} -o {output:q} {params.files:q} 2> {log:q}"
+            "diadem reads -t {threads} --model {input.model:q} {params.options} -o {output:q} {params.files:q} 2> {log:q}"
 
     use rule reads as reads_chunk with:
         input:
@@ -105,7 +106,7 @@ if len(PARTS) == 1:
         wildcard_constraints:
             sample=any_of(SCATTERED),
         params:
-            threshold=THRESHOLD,
+            options=THRESHOLD + DEVICE_OPTION,
             files=chunk_files_of,
 
 else:

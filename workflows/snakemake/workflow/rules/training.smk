@@ -80,13 +80,14 @@ if PLAN["reference"] and PLAN["read_method"] == "lstmattn":
             f"{LOGS}/train.log",
         params:
             reference=PLAN["reference"],
-            options=NETWORK_OPTIONS,
+            options=NETWORK_OPTIONS + DEVICE_OPTION,
             folder=CHECKPOINTS,
             checkpoint=checkpoint_of(NETWORK_OPTIONS, PLAN["reference_files"]),
         threads: 2 * THREADS
         resources:
             mem_mb=growing(32000),
             runtime=growing(24 * 60),
+            gpu=GPUS,
         shell:
             """
             exec 2> {log:q}

@@ -51,6 +51,10 @@ properties:
     type: [integer, "null"]
     default: null
     description: the most batches to train it on
+  device:
+    type: [string, "null"]
+    default: null
+    description: "where a network is trained and run: cpu (the default), or cuda for an NVIDIA GPU"
   host:
     type: [string, "null"]
     default: null

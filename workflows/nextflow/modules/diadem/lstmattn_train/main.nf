@@ -20,8 +20,9 @@ process DIADEM_LSTMATTN_TRAIN {
     def prefix = task.ext.prefix ?: meta.id
     def preset_option = preset ? "--preset '${preset}'" : ''
     def steps_option = steps ? "--steps '${steps}'" : ''
+    def device_option = meta.device == 'cuda' ? ' --device cuda' : ''
     """
-    diadem lstmattn train -t ${task.cpus} ${preset_option} ${steps_option} ${args} -o ${prefix}.model '${reference}'
+    diadem lstmattn train -t ${task.cpus}${device_option} ${preset_option} ${steps_option} ${args} -o ${prefix}.model '${reference}'
     printf '"%s":\\n    diadem: "%s"\\n' '${task.process}' "\$(diadem --version | cut -d' ' -f2)" > versions.yml
     """
 

@@ -17,8 +17,9 @@ process DIADEM_READS {
     script:
     def args = task.ext.args ?: ''
     def prefix = task.ext.prefix ?: meta.subMap(['id', 'chunk']).values().join('@')
+    def device_option = meta.device == 'cuda' ? ' --device cuda' : ''
     """
-    diadem reads -t ${task.cpus} --model ${model} ${args} -o ${prefix}.calls.tsv.gz ${reads}
+    diadem reads -t ${task.cpus}${device_option} --model ${model} ${args} -o ${prefix}.calls.tsv.gz ${reads}
     printf '"%s":\\n    diadem: "%s"\\n' '${task.process}' "\$(diadem --version | cut -d' ' -f2)" > versions.yml
     """
 
