@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import csv
-import itertools
 import json
 import random
 import sys
@@ -28,18 +27,18 @@ def simulate_pairs(data: Path, work: Path, query: str) -> list[Path]:
     return mates
 
 
-def train(model: Path, reference: Path, *settings: object) -> Cost:
-    return measure(command("diadem", "lstmattn", "train", "-t", THREADS, "-o", model, *settings, reference))
+def train(model: Path, reference: Path, *settings: object, threads: int = THREADS) -> Cost:
+    return measure(command("diadem", "lstmattn", "train", "-t", threads, "-o", model, *settings, reference))
 
 
-def predict(model: Path, mates: list[Path], calls: Path, *settings: object) -> Cost:
-    words = command("diadem", "lstmattn", "predict", "-t", THREADS, "--model", model, "-o", calls, *settings, *mates)
+def predict(model: Path, mates: list[Path], calls: Path, *settings: object, threads: int = THREADS) -> Cost:
+    words = command("diadem", "lstmattn", "predict", "-t", threads, "--model", model, "-o", calls, *settings, *mates)
     return measure(words)
 
 
-def pytorch(job: str, model: Path, mates: list[Path], count: int, *batches: int) -> Any:
+def pytorch(job: str, model: Path, mates: list[Path], count: int, *batches: int, device: str = "cpu") -> Any:
     script = Path(__file__).with_name("network_in_pytorch.py")
-    words = ["--threads", THREADS, "--count", count, "--batches", *batches]
+    words = ["--threads", THREADS, "--count", count, "--device", device, "--batches", *batches]
     return json.loads(run(command(sys.executable, script, job, model, *mates, *words)))
 
 
@@ -47,8 +46,10 @@ def first_pairs(mates: list[Path], count: int) -> list[Path]:
     """Files of so many pairs, from the start again if there are fewer."""
     parts = [path.with_name(f"{count}_{path.name}") for path in mates]
     for path, part in zip(mates, parts):
-        with path.open() as lines:
-            part.write_text("".join(itertools.islice(itertools.cycle(lines), 4 * count)))
+        lines = path.read_bytes().splitlines(keepends=True)
+        with part.open("wb") as file:
+            whole, rest = divmod(4 * count, len(lines))
+            file.writelines([b"".join(lines)] * whole + lines[:rest])
     return parts
 
 
@@ -63,11 +64,11 @@ def paper_sized_model(work: Path) -> Path:
     return model
 
 
-def check_same_network(model: Path, mates: list[Path], theirs: list[list[float]]) -> None:
+def check_same_network(model: Path, mates: list[Path], theirs: list[list[float]], tolerance: float = 1e-4) -> None:
     calls = model.with_suffix(".tsv")
     predict(model, first_pairs(mates, len(theirs)), calls, "--exact", "--probabilities")
     for line, expected in zip(calls.read_text().splitlines()[1:], theirs):
-        if max(abs(float(cell) - p) for cell, p in zip(line.split("\t")[-len(expected) :], expected)) > 1e-4:
+        if max(abs(float(cell) - p) for cell, p in zip(line.split("\t")[-len(expected) :], expected)) > tolerance:
             raise SystemExit(f"{model}: PyTorch computes something else")
 
 
