@@ -20,19 +20,17 @@ host,,0,1,3000000000,1
 EOF
 }
 
-# calls SPEC...: a call table. Each is "COUNT,TAXON,RANK[,SEEDS[,CONFIDENCE,GENUS_CONFIDENCE]]"; by default every read has
-# a seed of its own, and SEEDS of 0 gives none.
+# calls SPEC...: a call table without places, as a network's is. Each is "COUNT,TAXON,RANK[,CONFIDENCE,GENUS_CONFIDENCE]".
 calls() {
     printf '%s\n' "$@" | awk -F, -v OFS='\t' '
         BEGIN { print "read_id", "taxon", "rank", "confidence", "genus_confidence", "family_confidence", "domain_confidence", "seed" }
         { for (i = 0; i < $1 + 0; i++)
-              print "r" n++, $2, $3, ($5 ? $5 : "0.9900"), ($6 ? $6 : "0.9900"), "0.9900", "0.9900",
-                  ($4 == "0" ? "" : sprintf("%08x", 1 + ($4 ? i % $4 : i))) }'
+              print "r" n++, $2, $3, ($4 ? $4 : "0.9900"), ($5 ? $5 : "0.9900"), "0.9900", "0.9900", "" }'
 }
 
 mixed_calls() {
     calls "300,Escherichia coli,species" "100,Escherichia albertii,species" "100,Escherichia,genus" \
-        "200,Salmonella,genus" "100,Bacillus subtilis,species" "50,host,host" "150,unclassified,unclassified,0"
+        "200,Salmonella,genus" "100,Bacillus subtilis,species" "50,host,host" "150,unclassified,unclassified"
 }
 
 # cell FILE ROW COLUMN: the cell of a TSV file, by its row's first cell and its column's heading.
@@ -47,4 +45,15 @@ as_saved() {
     printf '\xef\xbb\xbfMy study\r\n\r\n'
     sed -E 's/([0-9])\.([0-9])/\1,\2/g; s/\t/";"/g; s/.*/"&"\r/'
     printf ';;\r\n'
+}
+
+# near VALUE EXPECTED TOLERANCE
+near() {
+    awk -v a="$1" -v b="$2" -v most="$3" 'BEGIN { print a, "for", b; exit !(a ~ /^[0-9]/ && a - b <= most && b - a <= most) }'
+}
+
+# lineages MODEL: a line for each label, with its lineage.
+lineages() {
+    python -c 'import sys, safetensors; print(safetensors.safe_open(sys.argv[1], "np").get_tensor("taxonomy").tobytes().decode(), end="")' "$1" |
+        cut -f 1,2
 }

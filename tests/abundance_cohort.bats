@@ -47,6 +47,19 @@ EOF
     [[ $(awk -F'\t' '{ sum += $2 } END { print sum }' t.tsv) == 1000 ]]
 }
 
+@test "a table of all ranks is MetaPhlAn's: each rank sums to 100, and a skipped one is filled in" {
+    diadem abundance table --rank all "$P/a.profile.tsv" >t.tsv
+    local family='k__Bacteria|p__Bacteria_unclassified|c__Bacteria_unclassified|o__Bacteria_unclassified|f__Enterobacteriaceae'
+    [[ $(cell t.tsv k__Bacteria a) == 100.000000 && $(cell t.tsv "$family|g__Escherichia" a) == 83.333333 ]]
+    [[ $(cell t.tsv "$family|g__Escherichia|s__Escherichia_coli" a) == 62.500000 && $(head -c 10 t.tsv) == clade_name ]]
+    [[ $(awk -F'\t' 'NR > 1 { sums[gsub(/\|/, "")] += $2 } END { for (rank in sums) printf "%.0f ", sums[rank] }' t.tsv) == \
+        "100 100 100 100 100 100 100 " ]]
+    diadem abundance table --rank genus --lineage "$P/a.profile.tsv" >t.tsv
+    [[ $(cell t.tsv "$family|g__Escherichia" a) == 62.500000 && $(wc -l <t.tsv) == 4 ]]
+    diadem abundance table --rank all --value reads "$P/a.profile.tsv" | diadem workflow multiqc >chart.json
+    python3 -c 'import json; bar = json.load(open("chart.json"))["data"]["a"]; assert sum(bar.values()) == 1000 and bar["Escherichia_coli"] == 375, bar'
+}
+
 @test "table does not depend on threads, and names a sample by its folder if need be" {
     for i in {1..40}; do
         mkdir "s$i"
@@ -86,6 +99,8 @@ EOF
     sed "s/healthy/HIV-/; s/Crohn's disease/HIV+/" samples.tsv >hiv.tsv
     diadem abundance lefse --metadata hiv.tsv --class group --subject age table.tsv >hiv.out
     head -n 2 hiv.out | cmp - <(printf 'class\tHIV_minus\tHIV_minus\tHIV_plus\nsubject\t2\t4\t1\n')
+    sed "s/healthy/<50/; s/Crohn's disease/>=50/" samples.tsv >age.tsv
+    [[ $(diadem abundance lefse --metadata age.tsv --class group table.tsv | sed -n 1p) == $'class\tunder_50\tunder_50\tfrom_50' ]]
     [[ $(cell out.names.tsv E_coli_3 name) == E-coli && $(cell out.names.tsv Crohn_s_disease name) == "Crohn's disease" ]]
 }
 

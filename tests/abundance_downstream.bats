@@ -9,7 +9,7 @@ setup_file() {
     make_gut_model gut.model
     mixed_calls >mixed.calls
     calls "40,Bacillus subtilis,species" >all.calls
-    calls "30,unclassified,unclassified,0" >none.calls
+    calls "30,unclassified,unclassified" >none.calls
     calls >empty.calls
     for sample in mixed all none empty; do
         diadem abundance profile --model gut.model --kraken $sample.kreport --krona $sample.krona -o $sample.tsv $sample.calls
@@ -67,4 +67,27 @@ assert reads["all"] == [1000, 40, 30, 0, 5] and reads["Bacillus"] == [100, 40], 
         lefse_run.py -b 5 lefse.in lefse.res
         [[ $(awk '$1 == "Salmonella_enterica" { print $3 }' lefse.res) == ill && $(wc -l <lefse.res) == 3 ]]
     done
+}
+
+@test "a table with a hierarchy gets the scores that LEfSe gives it directly" {
+    python3 -c '
+import random
+random.seed(1)
+samples = [(f"s{i}", "ill" if i % 2 else "well") for i in range(24)]
+rows = {"k__A|p__B|s__C": (10, 40), "k__A|p__B|s__D_1": (30, 30), "k__A|p__E|s__F": (60, 30)}
+values = {name: [round(means[group == "ill"] + random.uniform(-8, 8), 3) for _, group in samples] for name, means in rows.items()}
+for clade in "k__A|p__B", "k__A|p__E", "k__A":
+    values[clade] = [round(sum(values[name][i] for name in rows if name.startswith(clade)), 3) for i in range(len(samples))]
+body = "".join("\t".join(map(str, [name, *row])) + "\n" for name, row in values.items())
+names, groups = ("\t".join(column) for column in zip(*samples))
+open("mpa.tsv", "w").write(f"#mpa_vJan21\nclade_name\t{names}\n{body}")
+open("direct.txt", "w").write(f"class\t{groups}\nsubject\t{names}\n{body}")
+open("samples.csv", "w").write("sample,group\n" + "".join(f"{name},{group}\n" for name, group in samples))'
+    diadem abundance lefse --metadata samples.csv --class group -o ours.txt mpa.tsv
+    for name in direct ours; do
+        PYTHONHASHSEED=1 lefse_format_input.py $name.txt $name.in -c 1 -u 2 -o 1000000
+        PYTHONHASHSEED=1 lefse_run.py -b 5 $name.in $name.res
+    done
+    grep -qP '^k__A\.p__B\.s__C\t[\d.]+\till' ours.res
+    cmp direct.res ours.res
 }

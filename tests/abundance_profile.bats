@@ -26,20 +26,8 @@ profile() {
     [[ $(cell p.tsv "Salmonella enterica" reads) == 31.00 && $(cell p.tsv Salmonella reads) == 930.00 ]]
 }
 
-@test "calls above genus go mostly to the genus whose own calls are doubtful" {
-    calls "100,Escherichia,genus,,1.0000" "100,Salmonella,genus,,0.7550" "102,Enterobacteriaceae,family" \
-        "100,Bacillus,genus,,1.0000" "3000,Bacillaceae,family" | profile >p.tsv
-    [[ $(cell p.tsv Escherichia reads) == 102.00 && $(cell p.tsv Salmonella reads) == 200.00 ]]
-    [[ $(cell p.tsv Bacillus reads) == 130.00 && $(cell p.tsv Bacillaceae reads) == 3100.00 ]]
-}
-
-@test "adjusted shares make up for the reads that a doubtful genus loses" {
-    calls "200,Escherichia,genus,,1.0000" "100,Salmonella,genus,,0.7500" | profile >p.tsv
-    [[ $(cell p.tsv Salmonella percent_classified) == 33.333333 && $(cell p.tsv Salmonella percent_adjusted) == 50.000000 ]]
-}
-
 @test "a profile does not depend on threads, and an error far down names its line" {
-    calls "9000,Escherichia coli,species,,0.7001,0.9003" "7000,Salmonella,genus,30,0.6007" "5000,Bacillus,genus,4" \
+    calls "9000,Escherichia coli,species,0.7001,0.9003" "7000,Salmonella,genus,0.6007" "5000,Bacillus,genus" \
         "3000,Enterobacteriaceae,family" >c.tsv
     profile -t 1 c.tsv >one
     profile -t 5 c.tsv | cmp - one
@@ -53,7 +41,7 @@ profile() {
 }
 
 @test "a higher threshold moves calls up their lineage" {
-    calls "10,Escherichia coli,species,,0.6000,0.9500" "20,Escherichia coli,species,,0.6000,0.7000" >c.tsv
+    calls "10,Escherichia coli,species,0.6000,0.9500" "20,Escherichia coli,species,0.6000,0.7000" >c.tsv
     profile --threshold 0.9 c.tsv >p.tsv
     [[ -z $(cell p.tsv "Escherichia coli" reads) && $(cell p.tsv Escherichia direct_reads) == 10 ]]
     [[ $(cell p.tsv Enterobacteriaceae direct_reads) == 20 ]]
@@ -61,26 +49,8 @@ profile() {
     [[ $(cell p.tsv unclassified reads) == 30.00 ]]
 }
 
-@test "reads that pile on a few seeds are no evidence, unless a network alone called them" {
-    calls "1000,Escherichia coli,species,1" "1000,Bacillus subtilis,species,50" "3,Salmonella enterica,species,1" \
-        "1000,Escherichia albertii,species,0" "1000,host,host,1" >c.tsv
-    profile c.tsv >p.tsv 2>notes
-    [[ -z $(cell p.tsv "Escherichia coli" reads) && $(cell p.tsv unclassified reads) == 1000.00 ]]
-    [[ $(cell p.tsv Escherichia reads) == 1000.00 && $(cell p.tsv "Bacillus subtilis" reads) == 1000.00 ]]
-    [[ $(cell p.tsv Salmonella reads) == 3.00 && $(cell p.tsv host reads) == 1000.00 ]]
-    grep -q "1000 reads of Escherichia coli" notes
-    profile --min-seeds 0 c.tsv >p.tsv
-    [[ $(cell p.tsv "Escherichia coli" reads) == 1000.00 ]]
-}
-
-@test "a small genome need not show as many seeds as a large one" {
-    printf 'phage,,0,1,6000,0\nother,,0,1,6000,0\n' | make_model small.model
-    calls "1000,phage,species,5" "1000,other,species,1" | diadem abundance profile --model small.model >p.tsv
-    [[ $(cell p.tsv phage percent_classified) == 100.000000 ]]
-}
-
 @test "chunks, in files or joined by cat, give the bytes of the whole" {
-    { mixed_calls && calls "40,Salmonella enterica,species,20" | tail -n +2; } >all.tsv
+    { mixed_calls && calls "40,Salmonella enterica,species" | tail -n +2; } >all.tsv
     # shellcheck disable=SC2016 # split sets FILE
     tail -n +2 all.tsv | split -n r/9 --filter='{ head -n 1 all.tsv; cat; } | gzip >$FILE.gz' - chunk
     profile all.tsv >whole
@@ -96,6 +66,7 @@ profile() {
     head -n 2 kraken | cmp - <(printf ' 15.00\t150\t150\tU\t0\tunclassified\n 85.00\t850\t0\tR\t1\troot\n')
     grep -qxF $' 30.00\t300\t300\tS\t562\t        Escherichia coli' kraken
     [[ $(awk -F'\t' '{ sum += $3 } END { print sum }' kraken) == 1000 && -z $(cut -f5 kraken | sort | uniq -d) ]]
+    tail -n 2 kraken | cut -f 2-4,6 | cmp - <(printf '50\t0\tP\t  Chordata\n50\t50\tS\t    host\n')
     [[ $(awk '{ sum += $1 } END { print sum }' krona) == 1000 ]]
     grep -qxF $'200\tBacteria\tEnterobacteriaceae\tSalmonella' krona
     grep -qx @SampleID:s1 cami
@@ -144,7 +115,7 @@ EOF
 @test "profile refuses bad calls and leaves nothing" {
     calls "1,Vibrio,genus" >other.tsv
     fails_with 1 'other.tsv: line 2: the model has no genus "Vibrio"' profile -o out other.tsv
-    calls "1,Bacillus,genus,,87" >percent.tsv
+    calls "1,Bacillus,genus,87" >percent.tsv
     fails_with 1 "not between 0 and 1" profile -o out percent.tsv
     mixed_calls >c.tsv
     head -n 50 c.tsv | head -c -17 >cut.tsv
@@ -157,23 +128,4 @@ EOF
     echo "x,,0,many,0,0" | make_model bad.model
     fails_with 1 "damaged" diadem abundance profile --model bad.model -o out c.tsv
     nothing_written out
-}
-
-@test "through diadem reads, 1,000 copies of one read are no evidence, and 1,000 spread over a genome are" {
-    python3 -c '
-import pathlib, random
-random.seed(1)
-pathlib.Path("genomes").mkdir()
-genomes = {name: "".join(random.choices("ACGT", k=100_000)) for name in ("piled", "spread")}
-for name, bases in genomes.items():
-    pathlib.Path(f"genomes/{name}.fa").write_text(f">{name}\n{bases}\n")
-for i in range(1000):
-    for name, start in (("piled", 5000), ("spread", 99 * i)):
-        print(f">{name}{i}\n{genomes[name][start : start + 150]}")' >reads.fa
-    diadem train -o two.model genomes
-    diadem reads --model two.model reads.fa >c.tsv
-    [[ $(cut -f2 c.tsv | grep -cx piled) == 1000 ]]
-    diadem abundance profile --model two.model c.tsv >p.tsv
-    [[ $(cell p.tsv spread reads) == 1000.00 && $(cell p.tsv spread percent_genomes) == 100.000000 ]]
-    [[ -z $(cell p.tsv piled reads) && $(cell p.tsv unclassified reads) == 1000.00 ]]
 }

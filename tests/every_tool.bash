@@ -44,7 +44,8 @@ out/r                         workflow plan --model reads.model -o out/r sheet.t
 out/r                         workflow verify -o out/r R1.fq R2.fq
 out/001_1.gz                  workflow scatter --reads -n 2 -o out R1.fq R2.fq
 out/r                         workflow gather -o out/r one.tsv two.tsv
-out/r                         workflow multiqc -o out/r table.tsv"
+out/r                         workflow multiqc -o out/r table.tsv
+out/r                         workflow explained -o out/r one.tsv two.tsv"
 
 IMPORTERS="\
 out/r                         import deepmicrobes --vocab vocabulary.3 --labels labels.txt -o out/r k3 # k3/model.ckpt-7.index
@@ -75,7 +76,7 @@ setup_file() {
     done
     diadem seeds match -q --model seeds.model R1.fq R2.fq >evidence
     diadem reads -q --model reads.model R1.fq R2.fq >calls.tsv
-    diadem abundance profile -q --model reads.model calls.tsv | tee one.tsv >two.tsv
+    diadem abundance profile -q --no-presence-test --model reads.model calls.tsv | tee one.tsv >two.tsv
     diadem abundance table -q one.tsv two.tsv >table.tsv
     printf 'sample\tgroup\none\ta\ntwo\tb\n' >samples.tsv
     printf 'sample\tfastq_1\none\tR1.fq\n' >sheet.tsv

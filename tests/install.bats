@@ -27,7 +27,7 @@ setup_file() {
     export MANPATH=$INSTALL/share/man MANWIDTH=200
     for program in "$INSTALL"/bin/*; do [[ ! -x $program ]] || man -w "${program##*/}"; done
     run man diadem-abundance-profile
-    [[ $output == *"diadem-abundance-profile - one sample"* && $output == *--min-seeds* ]]
+    [[ $output == *"diadem-abundance-profile - one sample"* && $output == *--no-presence-test* ]]
 }
 
 # completions WORD...: what bash offers for the last word.
@@ -42,7 +42,7 @@ completions() {
     # shellcheck source=packaging/completion.bash
     source "$INSTALL/share/bash-completion/completions/diadem"
     [[ $(completions diadem con) == contigs && $(completions diadem abundance pro) == profile ]]
-    [[ $(completions diadem abundance profile calls.tsv --min) == --min-seeds ]]
+    [[ $(completions diadem abundance profile calls.tsv --no-p) == --no-presence-test ]]
     [[ -z $(completions diadem contigs '') ]]
 }
 

@@ -98,7 +98,7 @@ def crowd():
     genomes = [dna(256) for _ in range(20000)]
     Path("crowd").mkdir()
     for number, bases in enumerate(genomes):
-        fasta(f"crowd/label{number}.fa", bases, *([variant if number == 0 else gene] if number < 50 else []))
+        fasta(f"crowd/label{number}.fa", bases, *([variant if number == 0 else gene, dna(2000)] if number < 50 else []))
     fasta("crowd.fa", *genomes[::1000])
     fasta("shared.fa", *[gene[start : start + 150] for start in range(0, 450, 10)])
 
@@ -178,4 +178,5 @@ def lengths():
             placed.write(f">{number}|{start + 1}\n{flip(bases) if number % 2 else bases}\n")
 
 
-{"main": main_world, "crowd": crowd, "close": close_genera, "strains": strains, "lengths": lengths}[sys.argv[1]]()
+if __name__ == "__main__":
+    {"main": main_world, "crowd": crowd, "close": close_genera, "strains": strains, "lengths": lengths}[sys.argv[1]]()

@@ -17,6 +17,11 @@ called() {
     awk -F'\t' -v source="$2|" -v taxon="^($3)\$" 'index($1, source) == 1 && $2 ~ taxon { n++ } END { print n + 0 }' "$1"
 }
 
+# column_of HEADING: each read's name and that cell, of the calls on standard input.
+column_of() {
+    awk -F'\t' -v heading="$1" 'NR == 1 { for (i = 1; i <= NF; i++) if ($i == heading) at = i; next } { print $1 FS $at }'
+}
+
 # taxa MODEL READS: the taxon of each read, one a line.
 taxa() {
     diadem reads -q --model "$@" | tail -n +2 | cut -f 2

@@ -49,7 +49,7 @@ load reads
 }
 
 @test "confidence never falls towards the root, and a higher threshold equals one applied later" {
-    awk -F'\t' 'NR > 1 { c = $4; for (i = 5; i < NF - 3; i++) if ($i != "") { if ($i < c || $i > 1) exit 1; c = $i } }' \
+    awk -F'\t' 'NR > 1 { c = $4; for (i = 5; i < NF - 6; i++) if ($i != "") { if ($i < c || $i > 1) exit 1; c = $i } }' \
         "$WORLD/calls.tsv"
     classify "$WORLD/world.model" --threshold 0.9 > strict.tsv
     run cmp -s strict.tsv "$WORLD/calls.tsv"
@@ -76,8 +76,8 @@ load reads
 
 @test "copies of a read share a fingerprint, and reads from all over a genome do not" {
     for i in {1..50}; do printf '>copy%s\n%s\n' "$i" "$(sed -n 2p "$WORLD/reads_1.fq")"; done > copies.fa
-    (($(diadem reads -q --model "$WORLD/world.model" copies.fa | awk 'NR > 1 { print $(NF - 3) }' | sort -u | wc -l) == 1))
-    (($(awk '/^beta\|/ { print $(NF - 3) }' "$WORLD/calls.tsv" | sort -u | wc -l) > 35))
+    (($(diadem reads -q --model "$WORLD/world.model" copies.fa | column_of seed | cut -f 2 | sort -u | wc -l) == 1))
+    (($(column_of seed <"$WORLD/calls.tsv" | grep '^beta|' | cut -f 2 | sort -u | wc -l) > 35))
 }
 
 @test "no reads give a table of no rows" {

@@ -82,5 +82,5 @@ count_of() {
         split($1, name, "|")
         right += $at["genome"] == 2 && $at["position"] == name[2] && $at["identity"] == 0.995
     } END { exit right != 100 }'
-    calls_of long85 | awk -F'\t' 'NR > 1 { sum += $NF } END { exit sum < 85 || sum > 90 }'
+    calls_of long85 | column_of identity | awk -F'\t' '{ sum += $2 } END { exit sum < 85 || sum > 90 }'
 }

@@ -103,7 +103,7 @@ match_all() {
     [[ $(parts_of once.model) == 2 && $(parts_of twice.model) == 2 ]]
     [[ $(grep -ahoP '"crc32.seeds.1.lines":"\w+' "$WORLD/world.model" twice.model | uniq -c | wc -l) == 1 ]]
     classify twice.model >calls.tsv
-    [[ $(awk -F'\t' '$2 == "Delta" || $2 == "Gamma2" { print $(NF - 2) }' calls.tsv | uniq | xargs) == '6 7' ]]
+    [[ $(awk -F'\t' '$2 == "Delta" || $2 == "Gamma2" { print $(NF - 5) }' calls.tsv | uniq | xargs) == '6 7' ]]
     diadem seeds convert -q --model twice.model -o one.model
     [[ $(parts_of one.model) == 1 ]]
     classify one.model | same_calls calls.tsv

@@ -12,6 +12,10 @@ gives() {
     close_to 2e-3 "$RELEASED/expected/$1.tsv" "$1.tsv"
 }
 
+without_last() {
+    awk -F'\t' -v OFS='\t' -v count="$1" '{ NF -= count } 1'
+}
+
 @test "a released contig model, stream and idf file give their tables" {
     diadem contigs --exact --model "$RELEASED/contigs" "$EXAMPLE" | cut -f 1-12 | gives contigs
     diadem mlp predict --exact --model "$RELEASED/contigs" "$RELEASED/weighted.stream" | gives stream
@@ -25,8 +29,8 @@ gives() {
 }
 
 @test "released read models give their calls, and can be added to" {
-    diadem reads --model "$RELEASED/reads.3.model" "$RELEASED/reads.fa" | gives reads.3
-    diadem seeds call --model "$RELEASED/reads.3.model" "$RELEASED"/[12].evidence | gives reads.3
+    diadem reads --model "$RELEASED/reads.3.model" "$RELEASED/reads.fa" | without_last 3 | gives reads.3
+    diadem seeds call --model "$RELEASED/reads.3.model" "$RELEASED"/[12].evidence | without_last 3 | gives reads.3
     diadem add --model "$RELEASED/reads.3.model" --host "$EXAMPLE" -o host.model
     diadem lstmattn predict --exact --probabilities --model "$RELEASED/network.model" "$RELEASED/reads.fa" | gives network
     diadem lstmattn predict --exact --probabilities --model "$RELEASED/reads.model" "$RELEASED/reads.fa" | gives advice
@@ -47,6 +51,16 @@ gives() {
     diadem seeds convert -q --model "$RELEASED/reads.model" -o new.model
     diadem reads --model new.model "$RELEASED/reads.fa" 2>note | cmp - calls.tsv
     run ! grep -q 'seeds convert' note
+}
+
+@test "released calls and profiles still give profiles and tables" {
+    diadem abundance profile --model "$RELEASED/reads.model" -o new.tsv "$RELEASED/expected/reads.tsv" 2>note
+    grep -q 'no species is tested' note
+    cmp <(cut -f 1-5 new.tsv | sort) <(cut -f 1-5 "$RELEASED/profile.tsv" | sort)
+    for rank in species all; do
+        diadem abundance table --rank $rank --value called_reads new.tsv "$RELEASED/profile.tsv" |
+            awk -F'\t' 'NR > 1 && $2 != $3 { exit 1 } END { exit NR < 4 }'
+    done
 }
 
 @test "Python's safetensors opens every kind of model, and what it saves gives the same results" {

@@ -109,15 +109,15 @@ reruns_only_what_changed() {
     printf '007\t./-a b.fa.gz\tmy bins\ta & b.fq.gz\t\n' >>"$study/samples.tsv"
     watched "$1" "${chunked[@]}" cutoff=0.99
     [[ $(grep -c '^kmerize' steps.last) == 2 && $(grep -c '^reads' steps.last) == 2 ]]
-    [[ $(grep s1 steps.last | sed 's/ -.*//' | uniq) == "abundance table" ]]
+    [[ $(grep s1 steps.last | grep -v '^workflow explained' | sed 's/ -.*//' | uniq) == "abundance table" ]]
     CONTIG_OPTIONS='-p 0.99' plain "$study/samples.tsv" "$study/reads.model"
     same_as_plain "$out"
 
     watched "$1" "${settings[@]}" one_pass=true cutoff=0.5,0.9 prior=equal min_length=5000 threshold=0.9 rank=genus \
-        "contig_model=$ROOT/models/contigs"
+        presence_test=false "contig_model=$ROOT/models/contigs"
     [[ $(commands_run) == *contigs* && $(commands_run) != *merge* ]]
     CONTIG_OPTIONS='-p 0.5,0.9 --prior equal -m 5000' READ_OPTIONS='--threshold 0.9' RANK=genus \
-        plain "$study/samples.tsv" "$study/reads.model"
+        PROFILE_OPTIONS=--no-presence-test plain "$study/samples.tsv" "$study/reads.model"
     same_as_plain "$out"
 }
 
@@ -139,7 +139,7 @@ trains_a_network() {
     watched "$1" "${settings[@]}" "reference=$reference" skip_multiqc=true
     [[ $(commands_run) == *,train,* && $(commands_run) != *lstmattn* ]]
     watched "$1" "${network[@]}" network_steps=8 skip_multiqc=true
-    [[ $(commands_run) == "abundance profile,abundance table,lstmattn train,reads,workflow multiqc" ]]
+    [[ $(commands_run | sed 's/workflow explained,//') == "abundance profile,abundance table,lstmattn train,reads,workflow multiqc" ]]
     grep -q '^lstmattn train .*--preset compact' steps.last
     cmp short.model results/model/reads.model
 

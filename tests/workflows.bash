@@ -31,7 +31,7 @@ snakemake9() {
 }
 
 # plain SHEET MODEL: writes to expected/ what the plain commands make of a sheet with the columns of the examples'.
-# CONTIG_OPTIONS, READ_OPTIONS, RANK and TRIM stand for a run's settings.
+# CONTIG_OPTIONS, READ_OPTIONS, PROFILE_OPTIONS, RANK and TRIM stand for a run's settings.
 # shellcheck disable=SC2086 # the options are words
 plain() (
     local out=$PWD/expected model sample contigs bins first second files
@@ -55,7 +55,7 @@ plain() (
         fi
         local to=$out/reads/$sample
         diadem reads -q --model "$model" $READ_OPTIONS -o "$to.calls.tsv.gz" "${files[@]}"
-        diadem abundance profile --model "$model" --sample "$sample" --kraken "$to.kreport" --krona "$to.krona" \
+        diadem abundance profile --model "$model" $PROFILE_OPTIONS --sample "$sample" --kraken "$to.kreport" --krona "$to.krona" \
             -o "$to.profile.tsv" "$to.calls.tsv.gz"
     done < <(tail -n +2 "$(basename "$1")" | tr '\t' '|')
     cd "$out" || exit

@@ -20,6 +20,12 @@ char *gpu_library_for(const Call *call, const char *device) {
     return device_is_gpu(call, device) ? install_program("diadem-cuda.so") : NULL;
 }
 
+Rank table_rank(const Call *call, const char *rank) {
+    const char *choices[RANK_HOST + 1] = {[RANK_ROOT] = "all"};
+    memcpy(choices + RANK_DOMAIN, LINEAGE_RANKS, RANK_STRAIN * sizeof *choices);
+    return (Rank)cli_choice(call, "rank", rank, choices);
+}
+
 void check_part_size(const Call *call, size_t part_bases) {
     if (part_bases > MAX_PART_BASES)
         cli_refuse(call, "--part-size may be at most %ldG", MAX_PART_BASES >> 30);

@@ -50,6 +50,9 @@ int seed_build_main(const char *name, bool with_part, int argc, char **argv);
 bool device_is_gpu(const Call *call, const char *device);
 char *gpu_library_for(const Call *call, const char *device);
 
+/* For the value of a table's --rank, which may be "all". */
+Rank table_rank(const Call *call, const char *rank);
+
 /* Refuses the call if --part-size is too large. */
 void check_part_size(const Call *call, size_t part_bases);
 

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "lib/seeds/draft.h"
+#include "lib/seeds/kinship.h"
 #include "lib/seeds/load.h"
 
 enum {
@@ -54,7 +55,7 @@ static size_t part_budget(const ModelBuild *build, uint64_t bases, size_t genome
 }
 
 static SeedSettings settings_for(SeedSettings given, const SeedModel *old) {
-    const SeedSettings before = old->file ? old->settings : (SeedSettings){SEED_DEFAULT_REACH, DEFAULT_PART_BASES, 0};
+    const SeedSettings before = old->file ? old->settings : DEFAULT_SEED_SETTINGS;
     return (SeedSettings){given.reach ? given.reach : before.reach,
                           given.part_bases ? given.part_bases : before.part_bases,
                           given.max_bytes ? given.max_bytes : before.max_bytes};
@@ -175,6 +176,8 @@ static int write_lone_part(ModelBuild *build, size_t number, Error *error) {
 int seeds_build(const SeedBuildOptions *options, SeedModelSize *size, Error *error) {
     ModelBuild build = {.draft.run = &options->run};
     int status = options->old_model ? seed_model_open(&build.old, options->old_model, error) : 0;
+    if (status == 0 && options->old_model)
+        forget_groups(build.old.taxonomy);
     if (status == 0)
         status = plan_parts(&build, options, error);
     if (status == 0)

@@ -6,6 +6,9 @@ static const float KNOT_BASES[LENGTH_KNOTS] = {40, 100, 300, 1000, 5000};
 /* A tie is never better than a coin toss, whatever the weights say. */
 static const float TIE_CONFIDENCE = 0.45F;
 static const float CERTAIN = 1 - 0.5F / CONFIDENCE_STEPS;
+/* With the first, noisy reads of related genomes get what error-free ones have. Long-read machines stay below the
+ * second. */
+static const float CHANGES_PER_PERIODIC = 1.8F, MOST_MISREADS_PER_GAP = 3;
 /* Reads that pile up on one locus get one fingerprint, or two. */
 enum { LOCUS_BASES = 512 };
 
@@ -44,10 +47,20 @@ static float step_confidence(const Calibration *calibration, float position, con
     return step->tied && confidence > TIE_CONFIDENCE ? TIE_CONFIDENCE : confidence;
 }
 
+/* Evolution's mismatches favour one codon position, and a sequencer's do not. That measure is noisy, so it counts only
+ * as far as the gaps leave room for errors: a read without any has its plain mismatches. */
 static ReadPlace place_of(const Match *match) {
     const AlignmentCounts *counts = &match->counts;
-    const float errors = (float)counts->mismatches + (float)counts->gaps;
-    return (ReadPlace){match->genome + 1, match->position + 1, 1 - errors / (float)counts->bases};
+    const float bases = (float)counts->bases, mismatches = (float)counts->mismatches / bases;
+    const float gaps = (float)counts->gaps / bases;
+    const float periodic = sqrtf(fmaxf(0, (float)counts->periodicity) / (float)counts->squared_bases);
+    const float evolved = fmaxf(CHANGES_PER_PERIODIC * periodic, mismatches - MOST_MISREADS_PER_GAP * gaps);
+    return (ReadPlace){.genome = match->genome + 1,
+                       .position = match->position + 1,
+                       .identity = 1 - ((float)counts->mismatches + (float)counts->gaps) / bases,
+                       .divergence = fminf(evolved, mismatches),
+                       .aligned = bases / (float)match->bases,
+                       .length = match->bases + (uint32_t)match->skipped};
 }
 
 ReadCall confidence_call(const Taxonomy *taxonomy, const Calibration *calibration, const Evidence *evidence) {

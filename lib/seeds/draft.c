@@ -1,6 +1,7 @@
 #include "lib/seeds/draft.h"
 
 #include "lib/seeds/calibrate.h"
+#include "lib/seeds/kinship.h"
 
 int draft_begin(ModelDraft *draft, size_t part_count, bool temporary, Error *error) {
     if (!temporary && !(draft->output = output_open_as(draft->run->output, false, error)))
@@ -29,6 +30,9 @@ static int complete(ModelDraft *draft, const char *name, Error *error) {
     if (!(model->file = model_writer_read_back(draft->writer, name, error)) || seed_model_list_parts(model, error) < 0)
         return -1;
     if (!model->lone.count && calibrate(model, draft->run->pool, error) < 0)
+        return -1;
+    /* A temporary model's calls must name the taxa of the stored one that it stands for. */
+    if (!model->lone.count && draft->output && find_kinship(model, draft->run, error) < 0)
         return -1;
     seed_model_end(draft->writer, model);
     return 0;

@@ -90,26 +90,31 @@ static int load_numbers(const SeedModel *model, size_t index, SeedPart *part, Er
     return part->numbers ? 0 : -1;
 }
 
-int seed_part_open_genomes(const SeedModel *model, size_t index, SeedPart *part, Error *error) {
+/* All of a part's genomes but their bases. */
+static int load_genome_list(const SeedModel *model, size_t index, SeedPart *part, Error *error) {
     const size_t count = model->parts[index].genomes;
     *part = (SeedPart){.genomes.count = count};
     Genomes *genomes = &part->genomes;
-    Shape *blocks = SHAPE(ANY_SIZE, BLOCK_WORDS);
     if (!(genomes->labels = copy_tensor(model, stored_name(model, index, "genome_labels"), TENSOR_U32, count, error)))
         return -1;
     genomes->starts = copy_tensor(model, stored_name(model, index, "genome_starts"), TENSOR_U64, count + 1, error);
     if (!genomes->starts || load_numbers(model, index, part, error) < 0)
         return -1;
-    genomes->blocks =
-        (BaseBlock *)model_tensor(model->file, stored_name(model, index, "bases").text, TENSOR_U64, blocks, error);
-    if (!genomes->blocks)
-        return -1;
+    const size_t packed = model_tensor_bytes(model->file, stored_name(model, index, "bases").text);
     bool sound = count && genomes->starts[0] == (uint64_t)GENOMES_MARGIN_BLOCKS * BLOCK_BASES &&
-                 genomes->starts[count] <= PART_MAX_BASES && genomes_block_count(genomes) == blocks->size[0];
+                 genomes->starts[count] <= PART_MAX_BASES && genomes_block_count(genomes) * sizeof(BaseBlock) == packed;
     for (size_t i = 0; i < count && sound; i++)
         sound = genomes->starts[i] < genomes->starts[i + 1] && genomes->starts[i + 1] % BLOCK_BASES == 0 &&
                 genomes->labels[i] < model->taxonomy->label_count;
     return sound ? 0 : model_damaged(model->file, error, "its list of genomes does not agree with the rest");
+}
+
+int seed_part_open_genomes(const SeedModel *model, size_t index, SeedPart *part, Error *error) {
+    if (load_genome_list(model, index, part, error) < 0)
+        return -1;
+    part->genomes.blocks = (BaseBlock *)model_tensor(model->file, stored_name(model, index, "bases").text, TENSOR_U64,
+                                                     SHAPE(ANY_SIZE, BLOCK_WORDS), error);
+    return part->genomes.blocks ? 0 : -1;
 }
 
 /* The entries are too many to check here, so each is checked where it is used. */
@@ -192,7 +197,7 @@ static int load_lone_part(SeedModel *model, Error *error) {
 static int load_settings(SeedModel *model, Error *error) {
     const ModelFile *file = model->file;
     SeedSettings *settings = &model->settings;
-    *settings = (SeedSettings){SEED_DEFAULT_REACH, DEFAULT_PART_BASES, 0};
+    *settings = DEFAULT_SEED_SETTINGS;
     if (load_size(file, "seeds.max_bytes", 0, LONG_MAX / 2, &settings->max_bytes, error) < 0)
         return -1;
     if (model->genomes_only)
@@ -249,6 +254,38 @@ int seeds_stored_parts(const char *path, PartJobs *jobs, Error *error) {
     *jobs = (PartJobs){model.part_count, 0};
     for (size_t i = 0; model.parts && i < jobs->count; i++)
         jobs->largest = max_size(jobs->largest, model.parts[i].bytes);
+    seed_model_free(&model);
+    return status;
+}
+
+static int add_to_list(const SeedModel *model, size_t index, GenomeList *list, Error *error) {
+    SeedPart part;
+    int status = load_genome_list(model, index, &part, error);
+    for (size_t i = 0; status == 0 && i < part.genomes.count; i++) {
+        const size_t number = part.numbers[i];
+        if (number >= list->count || list->lengths[number]) {
+            status = model_damaged(model->file, error, "its genomes are not numbered in turn");
+            break;
+        }
+        list->labels[number] = part.genomes.labels[i];
+        list->lengths[number] = genomes_length(&part.genomes, i);
+    }
+    seed_part_close(&part);
+    return status;
+}
+
+int seeds_list_genomes(const char *path, GenomeList *list, Error *error) {
+    *list = (GenomeList){0};
+    if (model_lacks_seeds(path))
+        return 0;
+    SeedModel model;
+    int status = seed_model_open(&model, path, error);
+    for (size_t i = 0; status == 0 && i < model.part_count; i++)
+        list->count += model.parts[i].genomes;
+    list->labels = allocate(list->count, sizeof *list->labels);
+    list->lengths = allocate(list->count, sizeof *list->lengths);
+    for (size_t i = 0; status == 0 && i < model.part_count; i++)
+        status = add_to_list(&model, i, list, error);
     seed_model_free(&model);
     return status;
 }

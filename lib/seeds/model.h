@@ -1,4 +1,4 @@
-/* A read model of seeds, in its file. docs/reads.md lists the tensors. */
+/* A read model of seeds, in its file. docs/seeds.md lists the tensors. */
 #ifndef DIADEM_SEEDS_MODEL_H
 #define DIADEM_SEEDS_MODEL_H
 

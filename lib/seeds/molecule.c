@@ -31,7 +31,8 @@ static void add_short_read(Molecules *molecules, const PackedRead *read) {
     }
 }
 
-static void add_long_read(Molecules *molecules, const Sequence *read) {
+/* Returns how many bases it skips. */
+static size_t add_long_read(Molecules *molecules, const Sequence *read) {
     const size_t count = min_size(pieces_of(read->length, WINDOW_BASES), READ_MAX_WINDOWS);
     const size_t skipped = read->length - min_size(read->length, count * WINDOW_BASES);
     for (size_t w = 0, end = 0; w < count; w++) {
@@ -43,6 +44,7 @@ static void add_long_read(Molecules *molecules, const Sequence *read) {
         window_pack(read->bases + start, end - start, window);
         window->follows = follows;
     }
+    return skipped;
 }
 
 void molecules_add(Molecules *molecules, const ReadPair *pair) {
@@ -52,7 +54,7 @@ void molecules_add(Molecules *molecules, const ReadPair *pair) {
     for (size_t i = 0; i < piece_count; i++)
         add_short_read(molecules, &pieces[i]);
     for (size_t i = 0; piece_count == 0 && i < pair->mate_count; i++)
-        add_long_read(molecules, &pair->mates[i]);
+        molecule.skipped = (uint32_t)min_size(molecule.skipped + add_long_read(molecules, &pair->mates[i]), INT32_MAX);
     molecule.window_count = (uint32_t)(molecules->windows.length / sizeof(Window)) - molecule.first_window;
     molecule.is_pair = piece_count == 2 && molecule.window_count == 2 && pieces[1].length >= BLOCK_BASES;
     buffer_append(&molecules->molecules, &molecule, sizeof molecule);

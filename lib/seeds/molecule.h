@@ -26,6 +26,7 @@ typedef struct {
     uint32_t first_seed, seed_count;
     uint32_t is_pair; /* 1 if its two windows are mates that do not meet */
     uint32_t bases;   /* the known ones of its windows */
+    uint32_t skipped; /* the bases of a long read that are in no window, up to INT32_MAX */
 } Molecule;
 
 /* Each is an array of what it is named for. A zeroed Molecules is empty. */

@@ -8,6 +8,7 @@
 /* A part of this size is built in 3 GB. Above the most, chance hits cost more than further parts would. */
 #define DEFAULT_PART_BASES ((size_t)2 << 30)
 #define MAX_PART_BASES ((long)16 << 30)
+#define DEFAULT_SEED_SETTINGS ((SeedSettings){SEED_DEFAULT_REACH, DEFAULT_PART_BASES, 0})
 
 typedef struct {
     const char *reference; /* a table or a folder; may be NULL if there is an old model */
@@ -52,6 +53,9 @@ MUST_CHECK int seeds_call(const ReadOptions *options, TextList streams, RankCoun
 
 /* Fits the default weights to a model's genomes, and writes them as C. */
 MUST_CHECK int seeds_fit_defaults(const char *model, const RunOptions *run, Error *error);
+
+/* Sets the list of a read model, which is empty for a network. Free its arrays in any case. */
+MUST_CHECK int seeds_list_genomes(const char *path, GenomeList *list, Error *error);
 
 /* Whether the file is a sound read model without seeds. */
 bool model_lacks_seeds(const char *path);

@@ -30,7 +30,7 @@ typedef struct {
     size_t first_key, key_count;
     size_t holders; /* summed over its entries: how many share the entry's seed */
     uint32_t *spill;
-    size_t spill_count, spill_capacity, first_spill, entry_count;
+    size_t spill_count, first_spill, entry_count;
 } Bucket;
 
 typedef struct {

@@ -1,34 +1,54 @@
 #include "lib/taxa/abundance.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 #include "lib/contigs/summary.h"
 #include "lib/taxa/profile_file.h"
 #include "lib/taxa/reports.h"
 
-enum { MAX_PILES_NAMED = 10 };
 enum { USEFUL_THREADS = 6 }; /* more would wait for the one that reads the lines */
 
-static void note_piles(const ProfileOptions *options, const Profile *profile, const Tally *tally) {
-    size_t piles = 0;
-    for (size_t t = 0; t < profile->taxonomy->taxon_count; t++)
-        if (profile->taxa[t].piled && ++piles <= MAX_PILES_NAMED)
-            progress_note(&options->run.progress,
-                          "%" PRIu64 " reads of %s share %zu distinct seeds, and count as unclassified (--min-seeds)",
-                          profile->taxa[t].piled, profile->taxonomy->taxa[t].name, tally->taxa[t].seed_count);
-    if (piles > MAX_PILES_NAMED)
-        progress_note(&options->run.progress, "so do those of %zu more taxa", piles - MAX_PILES_NAMED);
+/* Some reads always pile up, on what organisms share. So many of those that match well point to the kind of library. */
+static void note_piles(const ProfileOptions *options, const Profile *profile) {
+    const double many = 0.2, fewest_reads = 20, well = 0.96;
+    double piled = 0, called = 0;
+    for (const int *t = profile->order; t < profile->order + profile->count; t++) {
+        const Abundance *own = &profile->taxa[*t];
+        if (profile->taxonomy->taxa[*t].rank != RANK_SPECIES || own->footprint.identity < well)
+            continue;
+        called += (double)own->called;
+        piled += own->verdict == VERDICT_LOW_BREADTH ? (double)own->called : 0;
+    }
+    if (piled >= fewest_reads && piled >= many * called)
+        progress_note(&options->run.progress,
+                      "%.0f%% of the reads that match a species well cover too little of it to count; for RNA or "
+                      "capture data, use --no-presence-test",
+                      100 * piled / called);
 }
 
-static int report_reads(const ProfileOptions *options, const Tally *tally, Buffer *texts, Error *error) {
+static ProfileSummary summarize(const Profile *profile) {
+    const Abundance *root = &profile->taxa[ROOT_TAXON];
+    ProfileSummary summary = {root->called + root->direct, 0, 0, profile->library, profile_explained(profile)};
+    for (const int *t = profile->order; t < profile->order + profile->count; t++) {
+        summary.species += profile->taxonomy->taxa[*t].rank == RANK_SPECIES && profile->taxa[*t].reads > 0;
+        summary.unknown_species += profile->taxa[*t].unknown.reads > 0;
+    }
+    return summary;
+}
+
+static int report_reads(const ProfileOptions *options, const Tally *tally, Buffer *texts, ProfileSummary *summary,
+                        Error *error) {
     char *sample = options->sample ? text_copy(options->sample) : sample_name_of(options->calls[0]);
-    Profile profile = profile_estimate(tally, sample);
+    Profile profile = profile_estimate(tally, sample, !options->no_presence_test);
+    *summary = summarize(&profile);
     int status = 0;
     if (options->paths[FORMAT_CAMI] && !profile.has_sizes) {
         status = error_set(error, "%s: holds no genome sizes, which a CAMI profile needs", options->model);
     } else {
-        note_piles(options, &profile, tally);
+        note_piles(options, &profile);
+        if (options->genomes.count && !tally->tables_with_places && !options->no_presence_test)
+            progress_note(&options->run.progress,
+                          "these calls lack the reads' places, so no species is tested; classify the reads again");
         if (options->paths[FORMAT_TSV])
             report_tsv(&profile, options->sample, &texts[FORMAT_TSV]);
         if (options->paths[FORMAT_KRAKEN])
@@ -59,18 +79,18 @@ static int check_distinct(const ProfileOptions *options, Error *error) {
     return status;
 }
 
-static int profile_reads(const ProfileOptions *options, Buffer *texts, Error *error) {
+static int profile_reads(const ProfileOptions *options, Buffer *texts, ProfileSummary *summary, Error *error) {
     Taxonomy *taxonomy = taxonomy_load_path(options->model, error);
     if (!taxonomy)
         return -1;
-    Tally tally = tally_create(taxonomy, options->threshold, (size_t)options->min_seeds);
+    Tally tally = tally_create(taxonomy, &options->genomes, options->threshold);
     Pool *pool = pool_create((int)min_size((size_t)pool_size(options->run.pool), USEFUL_THREADS));
     int status = 0;
     for (int i = 0; status == 0 && i < options->call_count; i++)
         status = tally_read(&tally, options->calls[i], pool, error);
     pool_free(pool);
     if (status == 0)
-        status = report_reads(options, &tally, texts, error);
+        status = report_reads(options, &tally, texts, summary, error);
     tally_free(&tally);
     taxonomy_free(taxonomy);
     return status;
@@ -86,11 +106,11 @@ static int profile_contigs(const ProfileOptions *options, Buffer *texts, Error *
     return 0;
 }
 
-int abundance_profile(const ProfileOptions *options, Error *error) {
+int abundance_profile(const ProfileOptions *options, ProfileSummary *summary, Error *error) {
     Buffer texts[FORMAT_COUNT] = {{0}};
     if (check_distinct(options, error) < 0)
         return -1;
-    if ((options->model ? profile_reads : profile_contigs)(options, texts, error) < 0)
+    if ((options->model ? profile_reads(options, texts, summary, error) : profile_contigs(options, texts, error)) < 0)
         return -1;
     return output_save(options->paths, texts, FORMAT_COUNT, error);
 }

@@ -3,19 +3,21 @@
 #include <strings.h>
 
 #include "lib/base/bytes.h"
-#include "lib/base/random.h"
 #include "lib/io/table.h"
 #include "lib/taxa/call_table.h"
 
 static const char *const LEADING[] = {"read_id", "taxon", "rank", "confidence", NULL};
 enum { BATCH_LINES = 2048 }; /* about 256 kB, which stays in a core's cache */
 enum { BATCH_BYTES = 1 << 20 };
+static const char *const PLACE_HEADINGS[] = {"genome", "position", "identity", "divergence", "aligned", "length"};
+enum { GENOME, POSITION, IDENTITY, DIVERGENCE, ALIGNED, LENGTH, PLACE_COUNT };
 enum { ID, TAXON, RANK, CONFIDENCE, LEADING_COUNT };
 
 struct CallReader {
     Table *table;
     const Taxonomy *taxonomy;
-    int leading[LEADING_COUNT], above[RANK_COUNT], seed; /* columns, or -1 */
+    int leading[LEADING_COUNT], above[RANK_COUNT], place[PLACE_COUNT]; /* columns, or -1 */
+    const GenomeList *genomes;                                         /* NULL unless places are read */
     unsigned *needed; /* for each taxon, a bit for each rank at which it has an ancestor and the table a column */
 };
 
@@ -35,7 +37,7 @@ CallReader *call_reader_open(const char *path, const Taxonomy *taxonomy, Error *
     if (!table)
         return NULL;
     CallReader *reader = allocate(1, sizeof *reader);
-    *reader = (CallReader){.table = table, .taxonomy = taxonomy, .seed = table_column(table, "seed")};
+    *reader = (CallReader){.table = table, .taxonomy = taxonomy};
     for (int i = 0; i < LEADING_COUNT; i++)
         reader->leading[i] = table_column(table, LEADING[i]);
     for (int rank = 0; rank < RANK_COUNT; rank++) {
@@ -55,24 +57,56 @@ void call_reader_close(CallReader *reader) {
     free(reader);
 }
 
-/* Any text serves as a seed, so that one which a spreadsheet took for a number still does. 0 for an empty cell. */
-static uint64_t hash_seed(const char *cell) {
-    uint64_t hash = 0;
-    for (; *cell; cell++)
-        hash = (hash << 8 | hash >> 56) ^ (unsigned char)*cell;
-    return mix64(hash);
+/* A network's label may have any of these names, but a network has no genomes. */
+bool call_reader_take_places(CallReader *reader, const GenomeList *genomes) {
+    bool has_all = genomes->count > 0;
+    for (int i = 0; i < PLACE_COUNT; i++)
+        has_all &= (reader->place[i] = table_column(reader->table, PLACE_HEADINGS[i])) >= 0;
+    reader->genomes = has_all ? genomes : NULL;
+    return has_all;
 }
 
-static int read_confidence(const Table *table, int column, float *confidence, Error *error) {
-    double value = 0;
+static int read_number(const Table *table, int column, double *value, Error *error) {
     if (!*table_cell(table, column))
         return table_error(table, error, "the row has no %s; is the file cut short?", table_heading(table, column));
-    if (table_number(table, column, &value, error) < 0)
+    return table_number(table, column, value, error);
+}
+
+static int read_share(const Table *table, int column, float *share, Error *error) {
+    double value = 0;
+    if (read_number(table, column, &value, error) < 0)
         return -1;
     if (value < 0 || value > 1)
-        return table_error(table, error, "the confidence %s is not between 0 and 1", table_cell(table, column));
-    *confidence = (float)value;
+        return table_error(table, error, "the %s %s is not between 0 and 1", table_heading(table, column),
+                           table_cell(table, column));
+    *share = (float)value;
     return 0;
+}
+
+static int read_place(const CallReader *reader, const Table *table, ReadCall *call, Error *error) {
+    const GenomeList *genomes = reader->genomes;
+    const int *columns = reader->place;
+    ReadPlace *place = &call->place;
+    if (call->taxon == ROOT_TAXON && !*table_cell(table, columns[GENOME]))
+        return 0;
+    double genome = 0, position = 0, length = 0;
+    if (read_number(table, columns[GENOME], &genome, error) < 0 ||
+        read_number(table, columns[POSITION], &position, error) < 0 ||
+        read_number(table, columns[LENGTH], &length, error) < 0)
+        return -1;
+    const bool is_listed = genome >= 1 && genome <= (double)genomes->count;
+    const size_t index = is_listed ? (size_t)genome - 1 : 0;
+    if (!is_listed || position < 1 || position > (double)genomes->lengths[index] ||
+        !taxon_within(reader->taxonomy, reader->taxonomy->labels[genomes->labels[index]].taxon, call->taxon))
+        return table_error(table, error,
+                           "the model has no such place for this taxon; were the calls made with another?");
+    if (length < 1 || length > UINT32_MAX)
+        return table_error(table, error, "the length cannot be %s", table_cell(table, columns[LENGTH]));
+    *place = (ReadPlace){(uint32_t)genome, (uint64_t)position, .length = (uint32_t)length};
+    if (read_share(table, columns[IDENTITY], &place->identity, error) < 0 ||
+        read_share(table, columns[DIVERGENCE], &place->divergence, error) < 0)
+        return -1;
+    return read_share(table, columns[ALIGNED], &place->aligned, error);
 }
 
 /* Parses the current row. Returns 1, 0 for a repeated header, or -1. */
@@ -83,7 +117,7 @@ static int parse_row(const CallReader *reader, const Table *table, ReadCall *cal
     if (own_rank < 0 && strcasecmp(rank_name, LEADING[RANK]) == 0)
         return 0;
     float confidence = 0;
-    if (read_confidence(table, reader->leading[CONFIDENCE], &confidence, error) < 0)
+    if (read_share(table, reader->leading[CONFIDENCE], &confidence, error) < 0)
         return -1;
     call->taxon = own_rank > RANK_ROOT ? taxonomy_find(reader->taxonomy, (Rank)own_rank, name) : own_rank;
     if (call->taxon < 0 && strcasecmp(name, RANK_NAMES[RANK_ROOT]) == 0)
@@ -95,11 +129,11 @@ static int parse_row(const CallReader *reader, const Table *table, ReadCall *cal
         call->confidence[rank] = confidence; /* which a rank without a column keeps */
     for (unsigned ranks = reader->needed[call->taxon]; ranks; ranks &= ranks - 1) {
         int rank = __builtin_ctz(ranks);
-        if (read_confidence(table, reader->above[rank], &call->confidence[rank], error) < 0)
+        if (read_share(table, reader->above[rank], &call->confidence[rank], error) < 0)
             return -1;
     }
-    call->seed = hash_seed(table_cell(table, reader->seed));
-    return 1;
+    call->seed = call->place.genome = 0;
+    return reader->genomes && read_place(reader, table, call, error) < 0 ? -1 : 1;
 }
 
 int call_reader_next(CallReader *reader, const char **id, ReadCall *call, Error *error) {

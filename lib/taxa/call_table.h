@@ -1,12 +1,12 @@
 /* The table of read calls: read_id, taxon, rank, confidence; then genus_confidence, family_confidence and so on, for
- * each of the model's ranks but its deepest (empty where the call has no such rank); seed; and either genome, position
- * and identity or, if asked for, a probability for each label. An unclassified read has "unclassified" as its taxon and
+ * each of the model's ranks but its deepest (empty where the call has no such rank); seed; and either the columns of a
+ * ReadPlace or, if asked for, a probability for each label. An unclassified read has "unclassified" as its taxon and
  * rank, and confidence 0. */
 #ifndef DIADEM_TAXA_CALL_TABLE_H
 #define DIADEM_TAXA_CALL_TABLE_H
 
 #include "lib/base/threads.h"
-#include "lib/taxa/read_call.h"
+#include "lib/taxa/coverage.h"
 
 /* Only read after it is made, so threads may share it. It borrows the taxonomy. */
 typedef struct CallWriter CallWriter;
@@ -26,6 +26,9 @@ typedef struct CallReader CallReader;
 
 CallReader *call_reader_open(const char *path, const Taxonomy *taxonomy, Error *error);
 void call_reader_close(CallReader *reader);
+
+/* Makes the reader give places, checked against the list, which it borrows. Returns whether the table has any. */
+bool call_reader_take_places(CallReader *reader, const GenomeList *genomes);
 
 /* Returns 1 and the next call, 0 at the end, or -1. *id is valid until the next one. */
 MUST_CHECK int call_reader_next(CallReader *reader, const char **id, ReadCall *call, Error *error);

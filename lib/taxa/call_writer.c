@@ -68,7 +68,9 @@ void call_writer_header(const CallWriter *writer, Buffer *text) {
     buffer_text(text, "read_id\ttaxon\trank\tconfidence");
     for (size_t i = 0; i < writer->column_count; i++)
         buffer_format(text, "\t%s_confidence", RANK_NAMES[writer->columns[i]]);
-    buffer_text(text, writer->last_columns == WITH_PLACES ? "\tseed\tgenome\tposition\tidentity" : "\tseed");
+    buffer_text(text, writer->last_columns == WITH_PLACES
+                          ? "\tseed\tgenome\tposition\tidentity\tdivergence\taligned\tlength"
+                          : "\tseed");
     for (size_t i = 0; writer->last_columns == WITH_PROBABILITIES && i < writer->taxonomy->label_count; i++)
         buffer_format(text, "\t%s", writer->taxonomy->labels[i].name);
     buffer_char(text, '\n');
@@ -81,14 +83,18 @@ static char *put_confidence(const CallWriter *writer, char *out, float confidenc
 
 static void put_place(const CallWriter *writer, ReadPlace place, Buffer *text) {
     if (!place.genome) {
-        buffer_text(text, "\t\t\t");
+        buffer_text(text, "\t\t\t\t\t\t");
         return;
     }
     buffer_char(text, '\t');
     buffer_unsigned(text, place.genome);
     buffer_char(text, '\t');
     buffer_unsigned(text, place.position);
-    buffer_append(text, writer->cells[confidence_steps(place.identity)], 1 + CONFIDENCE_WIDTH);
+    const float shares[] = {place.identity, place.divergence, place.aligned};
+    for (size_t i = 0; i < COUNT_OF(shares); i++)
+        buffer_append(text, writer->cells[confidence_steps(shares[i])], 1 + CONFIDENCE_WIDTH);
+    buffer_char(text, '\t');
+    buffer_unsigned(text, place.length);
 }
 
 void call_writer_row(const CallWriter *writer, const char *id, size_t id_length, const ReadCall *call,

@@ -6,7 +6,6 @@
 #include "lib/base/threads.h"
 #include "lib/io/guard.h"
 #include "lib/io/output.h"
-#include "lib/taxa/profile_file.h"
 
 enum { PERCENT_DECIMALS = 6, WRITE_BYTES = 1 << 20 };
 
@@ -15,7 +14,8 @@ typedef struct {
     int next_path;
     Matrix matrix;
     bool of_contigs;
-    double classified_reads, ranked_reads;
+    double classified_reads;
+    size_t ranked_rows;
     size_t vague_samples; /* those with most of their classified reads above the rank */
 } Cohort;
 
@@ -41,9 +41,9 @@ static void read_profile(void *context, void *batch, int worker) {
     LoadedProfile *profile = batch;
     Table *table = table_open_written(profile->path, (const char *const[]){"percent_classified|percent_bases", NULL},
                                       &profile->error);
-    profile->status = table ? profile_column_read(&profile->column, table, profile->path, cohort->options->rank,
-                                                  cohort->options->value, &profile->error)
-                            : -1;
+    profile->status =
+        table ? profile_column_read(&profile->column, table, profile->path, cohort->options->column, &profile->error)
+              : -1;
     table_close(table);
 }
 
@@ -61,7 +61,7 @@ static int add_profile(void *context, void *batch, Error *error) {
                          error->message);
     cohort->of_contigs = column->of_contigs;
     cohort->classified_reads += column->classified_reads;
-    cohort->ranked_reads += column->ranked_reads;
+    cohort->ranked_rows += column->ranked_rows;
     cohort->vague_samples += 2 * column->ranked_reads < column->classified_reads;
     return 0;
 }
@@ -73,7 +73,8 @@ static void release_profile(void *batch) {
 typedef struct {
     size_t taxon;
     const char *name;
-    bool last; /* unclassified and host reads */
+    bool last;    /* unclassified and host reads */
+    size_t depth; /* of a lineage */
     double total;
 } CohortRow;
 
@@ -82,6 +83,8 @@ static int by_abundance(const void *left, const void *right) {
     const CohortRow *b = right;
     if (a->last != b->last)
         return a->last - b->last;
+    if (a->depth != b->depth)
+        return a->depth < b->depth ? -1 : 1;
     return a->total == b->total ? strcmp(a->name, b->name) : a->total > b->total ? -1 : 1;
 }
 
@@ -90,7 +93,10 @@ static CohortRow *order_rows(const Cohort *cohort) {
     const Matrix *matrix = &cohort->matrix;
     CohortRow *rows = allocate(matrix->taxa.count, sizeof *rows);
     for (size_t t = 0; t < matrix->taxa.count; t++)
-        rows[t] = (CohortRow){t, matrix->taxa.texts[t], !names_a_microbe(matrix->taxa.texts[t]), 0};
+        rows[t] = (CohortRow){t, matrix->taxa.texts[t], !names_a_microbe(matrix->taxa.texts[t]), 0, 0};
+    for (size_t t = 0; cohort->options->column.rank == RANK_ROOT && t < matrix->taxa.count; t++)
+        for (const char *c = rows[t].name; (c = strchr(c, '|')); c++)
+            rows[t].depth++;
     for (size_t s = 0; s < matrix->samples.count; s++)
         for (size_t t = 0; t < matrix->taxa.count; t++)
             rows[t].total += matrix_value(matrix, t, s);
@@ -118,14 +124,17 @@ static int write_table(const Cohort *cohort, Error *error) {
         return -1;
     const Matrix *matrix = &cohort->matrix;
     Buffer text = {0};
-    buffer_text(&text, cohort->of_contigs ? "class" : "taxon");
+    buffer_text(&text, cohort->of_contigs                          ? "class"
+                       : cohort->options->column.rank == RANK_ROOT ? "clade_name"
+                                                                   : "taxon");
     for (size_t s = 0; s < matrix->samples.count; s++)
         buffer_format(&text, "\t%s", matrix->samples.texts[s]);
     buffer_char(&text, '\n');
     CohortRow *rows = order_rows(cohort);
+    const char *value = cohort->options->column.value;
     int status = 0;
     for (size_t t = 0; status == 0 && t < matrix->taxa.count; t++) {
-        append_row(matrix, &rows[t], cohort->options->value && !strstr(cohort->options->value, "percent"), &text);
+        append_row(matrix, &rows[t], value && !strstr(value, "percent"), &text);
         if (text.length >= WRITE_BYTES)
             status = output_drain(output, &text, error);
     }
@@ -141,8 +150,8 @@ int cohort_table(const CohortOptions *options, Error *error) {
     Cohort cohort = {.options = options};
     Pipeline pipeline = {&cohort, sizeof(LoadedProfile), next_profile, read_profile, add_profile, release_profile};
     int status = pipeline_run(options->run.pool, &pipeline, error);
-    const char *rank = RANK_NAMES[options->rank];
-    if (status == 0 && cohort.classified_reads > 0 && cohort.ranked_reads == 0)
+    const char *rank = RANK_NAMES[options->column.rank == RANK_ROOT ? RANK_SPECIES : options->column.rank];
+    if (status == 0 && cohort.classified_reads > 0 && cohort.ranked_rows == 0)
         status = error_set(error, "no profile has a %s, though reads are classified; choose another --rank", rank);
     if (status == 0 && cohort.vague_samples)
         progress_note(&options->run.progress,

@@ -3,13 +3,12 @@
 #define DIADEM_TAXA_COHORT_H
 
 #include "lib/base/progress.h"
-#include "lib/taxa/lineage.h"
+#include "lib/taxa/profile_file.h"
 
 typedef struct {
     char *const *profiles;
     int profile_count;
-    Rank rank;
-    const char *value; /* see profile_column_read */
+    ColumnChoice column;
     RunOptions run;
 } CohortOptions;
 

@@ -9,7 +9,11 @@
 /* Shares are quotients of rounded percentages, so one that is meant to equal a cutoff may fall a hair short. */
 static const double CUTOFF_SLACK = 1e-6;
 
-/* Copies the microbes as shares that sum to 1 in each sample, with "_" in their names read as " ". */
+static bool is_scored(const char *taxon) {
+    return names_a_microbe(taxon) && strncmp(taxon, UNKNOWN_PREFIX, strlen(UNKNOWN_PREFIX)) != 0;
+}
+
+/* Copies the named microbes as shares that sum to 1 in each sample, with "_" in their names read as " ". */
 static int add_shares(Matrix *shares, const Matrix *amounts, Error *error) {
     for (size_t s = 0; s < amounts->samples.count; s++) {
         int sample = matrix_add_sample(shares, amounts->samples.texts[s], error);
@@ -17,9 +21,9 @@ static int add_shares(Matrix *shares, const Matrix *amounts, Error *error) {
             return -1;
         double total = 0;
         for (size_t t = 0; t < amounts->taxa.count; t++)
-            total += names_a_microbe(amounts->taxa.texts[t]) ? matrix_value(amounts, t, s) : 0;
+            total += is_scored(amounts->taxa.texts[t]) ? matrix_value(amounts, t, s) : 0;
         for (size_t t = 0; t < amounts->taxa.count; t++) {
-            if (matrix_value(amounts, t, s) == 0 || !names_a_microbe(amounts->taxa.texts[t]))
+            if (matrix_value(amounts, t, s) == 0 || !is_scored(amounts->taxa.texts[t]))
                 continue;
             char *name = text_copy(amounts->taxa.texts[t]);
             for (char *c = name; (c = strchr(c, '_'));)
@@ -35,7 +39,7 @@ static int read_amounts(Matrix *amounts, Table *table, const char *path, const P
     if (!is_profile(table))
         return matrix_read(amounts, table, error);
     ProfileColumn column = {0};
-    int status = profile_column_read(&column, table, path, options->rank, options->value, error);
+    int status = profile_column_read(&column, table, path, (ColumnChoice){options->rank, options->value, false}, error);
     if (status == 0)
         status = matrix_add_profile(amounts, &column, error);
     profile_column_free(&column);

@@ -39,7 +39,7 @@ static void append_levels(Export *export, const char *kind, const Names *levels,
 /* Returns how many there were. */
 static size_t append_features(Export *export, const Matrix *matrix) {
     Buffer *text = &export->texts[LEFSE_INPUT];
-    Names safe = safe_names(&matrix->taxa, true);
+    Names safe = safe_features(&matrix->taxa);
     size_t count = 0;
     for (size_t t = 0; t < matrix->taxa.count; t++) {
         if (!names_a_microbe(matrix->taxa.texts[t]))

@@ -133,3 +133,10 @@ void lineage_format(const Lineage *lineage, Buffer *text) {
             separator = ";";
         }
 }
+
+Lineage lineage_copy(const Lineage *lineage, Rank last) {
+    Lineage copy = {0};
+    for (Rank rank = RANK_DOMAIN; rank <= last; rank++)
+        copy.names[rank] = lineage->names[rank] ? text_copy(lineage->names[rank]) : NULL;
+    return copy;
+}

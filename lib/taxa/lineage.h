@@ -46,6 +46,9 @@ typedef struct {
 MUST_CHECK int lineage_parse(const char *text, Lineage *lineage, Error *error);
 void lineage_free(Lineage *lineage);
 
+/* Of the names down to that rank. */
+Lineage lineage_copy(const Lineage *lineage, Rank last);
+
 /* Appends the one spelling that models store: prefixed names, joined by ';'. */
 void lineage_format(const Lineage *lineage, Buffer *text);
 

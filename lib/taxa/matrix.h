@@ -39,6 +39,9 @@ void matrix_free(Matrix *matrix);
  * a row of totals are skipped. A table of two columns needs no header. */
 MUST_CHECK int matrix_read(Matrix *matrix, Table *table, Error *error);
 
+/* Begins the name of a species that the model lacks. */
+#define UNKNOWN_PREFIX "unknown "
+
 /* False for the rows that stand for unclassified or host reads. */
 bool names_a_microbe(const char *taxon);
 

@@ -5,15 +5,17 @@
 #include <stdlib.h>
 
 #include "lib/base/random.h"
+#include "lib/taxa/claims.h"
+#include "lib/taxa/matrix.h"
+#include "lib/taxa/presence.h"
+#include "lib/taxa/strains.h"
 
 /* Made-up taxids lie in [1e9, 2e9): far above NCBI's, and within a signed 32-bit integer. */
 enum { MADE_UP_TAXIDS = 1000000000, ROOT_TAXID = 1 };
 
-/* Chosen on mock communities of genomes that are in neither the benchmark's reference nor its queries. Halving or
- * doubling the first or last moves the mean error by under a tenth. */
-static const double VAGUE_CALLS_PER_CALL = 3;
-static const double DOUBT_OF_A_SURE_CALL = 0.005;
-static const double MISSED_READS_PER_DOUBT = 4;
+const char *const LIBRARY_NAMES[LIBRARY_COUNT] = {"shotgun", "amplicon", "untested"};
+const char *const VERDICT_NAMES[VERDICT_COUNT] = {
+    "", "present", "unknown", "few_reads", "low_breadth", "low_identity", "overshadowed", "unresolved"};
 
 static void find_genome_sizes(Profile *profile) {
     const Taxonomy *taxonomy = profile->taxonomy;
@@ -35,89 +37,100 @@ static void find_genome_sizes(Profile *profile) {
     free(sized);
 }
 
-static void add_doubt(Profile *profile, const TaxonTally *counts, int taxon) {
-    for (int t = taxon; t != ROOT_TAXON; t = profile->taxonomy->taxa[t].parent) {
-        Rank rank = profile->taxonomy->taxa[t].rank;
-        if (rank <= RANK_SPECIES)
-            profile->taxa[t].doubt +=
-                (double)(counts->reads * CONFIDENCE_STEPS - counts->confidence[rank]) / CONFIDENCE_STEPS;
-    }
-}
-
 static void count_calls(Profile *profile, const Tally *tally) {
     Abundance *taxa = profile->taxa;
-    taxa[ROOT_TAXON].direct = tally->taxa[ROOT_TAXON].reads;
-    for (int t = (int)profile->taxonomy->taxon_count - 1; t > ROOT_TAXON; t--) {
-        const Taxon *taxon = &profile->taxonomy->taxa[t];
-        if (taxon->rank != RANK_HOST && tally_is_pile(tally, t, taxa[t].genome_size))
-            taxa[t].piled = tally->taxa[t].reads;
-        else
-            add_doubt(profile, &tally->taxa[t], t);
-        taxa[ROOT_TAXON].direct += taxa[t].piled;
-        taxa[t].direct = tally->taxa[t].reads - taxa[t].piled;
+    taxa[ROOT_TAXON].direct = tally->counts.called[ROOT_TAXON];
+    for (size_t t = profile->taxonomy->taxon_count - 1; t > ROOT_TAXON; t--) {
+        taxa[t].direct = tally->counts.called[t];
         taxa[t].called += taxa[t].direct;
-        taxa[taxon->parent].called += taxa[t].called;
+        taxa[profile->taxonomy->taxa[t].parent].called += taxa[t].called;
     }
 }
 
-/* How many of a taxon's direct reads belong to the taxa below it. More than their calls explain point to an organism
- * that the model lacks, and the greater the excess, the fewer they get. A species' own reads stay with it, as do those
- * of any label. */
-static double explained_below(const Taxon *taxon, const Abundance *own) {
-    if (taxon->rank >= RANK_SPECIES || taxon->label >= 0)
-        return 0;
-    double direct = (double)own->direct;
-    double explained = (double)(own->called - own->direct) * (taxon->rank == RANK_GENUS ? 1 : VAGUE_CALLS_PER_CALL);
-    return direct <= explained ? direct : explained * explained / direct;
-}
-
-/* A child's claim on its parent's reads. Calls above genus come mostly from organisms far from the model's, which show
- * in doubtful calls. Within a genus, doubt speaks against the species instead, so calls count alike. */
-static double claim(const Taxon *parent, const Abundance *child) {
-    return parent->rank >= RANK_GENUS ? (double)child->called
-                                      : child->doubt + DOUBT_OF_A_SURE_CALL * (double)child->called;
-}
-
-/* Passes a part of the taxon's reads to its children, and returns the rest. What it got from above is split like its
- * own calls. */
-static double pass_down(Profile *profile, int t) {
+/* Takes what each taxon demands from its direct reads, then from its ancestors', and last from the unclassified ones.
+ * Where there are too few, all who ask get the same share. Turns each demand into the share of it that was met. */
+static void meet_demands(Profile *profile, double *demands) {
     const Taxon *taxa = profile->taxonomy->taxa;
-    const Abundance *own = &profile->taxa[t];
-    double below = (double)(own->called - own->direct);
-    double passed = own->reads * (below + explained_below(&taxa[t], own)) / (double)own->called;
-    double claims = 0;
-    for (int child = t + 1; child < taxa[t].end; child = taxa[child].end)
-        claims += claim(&taxa[t], &profile->taxa[child]);
-    for (int child = t + 1; claims > 0 && child < taxa[t].end; child = taxa[child].end)
-        profile->taxa[child].reads += (passed - below) * claim(&taxa[t], &profile->taxa[child]) / claims;
-    return fmax(0, own->reads - passed);
+    for (size_t t = profile->taxonomy->taxon_count; t-- > 0;) {
+        const double met = fmin(demands[t], profile->taxa[t].direct_reads);
+        profile->taxa[t].direct_reads -= met;
+        if (t != ROOT_TAXON)
+            demands[taxa[t].parent] += demands[t] - met;
+        demands[t] = demands[t] > 0 ? met / demands[t] : 1;
+    }
+    for (size_t t = 1; t < profile->taxonomy->taxon_count; t++)
+        demands[t] += (1 - demands[t]) * demands[taxa[t].parent];
 }
 
-/* How many reads an organism probably has for each that was classified: the more doubtful the calls of its genus (or
- * without one, of its species), the more were missed. */
-static double reads_per_call(const Profile *profile, int taxon) {
-    int judged = taxon_at_rank(profile->taxonomy, taxon, RANK_GENUS);
-    if (judged < 0 && (judged = taxon_at_rank(profile->taxonomy, taxon, RANK_SPECIES)) < 0)
-        return 1;
-    return 1 + MISSED_READS_PER_DOUBT * profile->taxa[judged].doubt / (double)profile->taxa[judged].called;
-}
-
-static void share_reads(Profile *profile) {
+/* Species give their called reads to the taxon above, and get their claims from it, before the unknown ones do. */
+static void share_reads(Profile *profile, const Tally *tally) {
     const Taxonomy *taxonomy = profile->taxonomy;
+    const int count = (int)taxonomy->taxon_count;
     Abundance *taxa = profile->taxa;
-    for (size_t t = 0; t < taxonomy->taxon_count; t++)
-        taxa[t].reads = (double)taxa[t].called;
-    for (int t = 1; t < (int)taxonomy->taxon_count; t++) {
-        if (!taxa[t].called || taxonomy->taxa[t].rank == RANK_HOST)
+    double *claims = allocate(3 * taxonomy->taxon_count, sizeof *claims), *known = claims + count;
+    double *unknown = known + count;
+    find_claims(profile, tally, claims);
+    for (int t = 0; t < count; t++) {
+        const Taxon *taxon = &taxonomy->taxa[t];
+        if (taxon->rank == RANK_SPECIES) {
+            taxa[taxon->parent].direct_reads += (double)taxa[t].called;
+            known[taxon->parent] += claims[t];
+        } else if (taxon->rank != RANK_STRAIN || taxonomy->taxa[taxon->parent].rank != RANK_SPECIES) {
+            taxa[t].direct_reads += (double)taxa[t].direct;
+        }
+        unknown[unknown_species_parent(taxonomy, t)] += taxa[t].unknown.reads;
+    }
+    meet_demands(profile, known);
+    for (int t = 1; t < count; t++)
+        if (taxonomy->taxa[t].rank == RANK_GENUS && has_failed(&taxa[t])) {
+            taxa[taxonomy->taxa[t].parent].direct_reads += taxa[t].direct_reads;
+            taxa[t].direct_reads = 0;
+        }
+    meet_demands(profile, unknown);
+    for (int t = 1; t < count; t++) {
+        taxa[t].unknown.reads *= unknown[unknown_species_parent(taxonomy, t)];
+        if (taxonomy->taxa[t].rank != RANK_SPECIES || !taxa[t].called)
             continue;
-        double kept = pass_down(profile, t);
-        taxa[t].adjusted = kept * reads_per_call(profile, t);
-        taxa[t].copies = profile->has_sizes ? kept / taxa[t].genome_size : 0;
+        taxa[t].direct_reads = claims[t] * known[taxonomy->taxa[t].parent];
+        if (!has_failed(&taxa[t]))
+            taxa[t].footprint.depth = taxa[t].direct_reads * taxa[t].read_length / taxa[t].genome_size;
+        share_among_strains(profile, t);
     }
-    for (size_t t = taxonomy->taxon_count - 1; t > ROOT_TAXON; t--) {
-        taxa[taxonomy->taxa[t].parent].adjusted += taxa[t].adjusted;
-        taxa[taxonomy->taxa[t].parent].copies += taxa[t].copies;
+    free(claims);
+}
+
+/* An amplicon's copies do not depend on the size of its genome. */
+static double copies_of(const Profile *profile, double reads, int taxon) {
+    if (!profile->has_sizes || profile->taxonomy->taxa[taxon].rank == RANK_HOST)
+        return 0;
+    return profile->library == LIBRARY_AMPLICON ? reads : reads / profile->taxa[taxon].genome_size;
+}
+
+static void sum_clades(Profile *profile) {
+    const Taxonomy *taxonomy = profile->taxonomy;
+    profile->taxa[ROOT_TAXON].upheld_direct = profile->taxa[ROOT_TAXON].direct;
+    for (int t = (int)taxonomy->taxon_count - 1; t > ROOT_TAXON; t--) {
+        Abundance *own = &profile->taxa[t], *parent = &profile->taxa[taxonomy->taxa[t].parent];
+        Abundance *holder = &profile->taxa[unknown_species_parent(taxonomy, t)];
+        if (own->unknown.reads > 0) {
+            own->unknown.copies = copies_of(profile, own->unknown.reads, taxonomy->labels[own->unknown.nearest].taxon);
+            holder->reads += own->unknown.reads;
+            holder->copies += own->unknown.copies;
+        }
+        parent->reads += own->reads += own->direct_reads;
+        parent->copies += own->copies += copies_of(profile, own->direct_reads, t);
+        own->upheld_direct += own->direct;
+        if (has_failed(own) && taxonomy->taxa[t].rank >= RANK_SPECIES) {
+            parent->upheld_direct += own->upheld_direct;
+            own->upheld_direct = 0;
+        }
+        parent->upheld += own->upheld += own->upheld_direct;
     }
+}
+
+char *unknown_species_name(const Taxon *taxon) {
+    return text_printf(taxon->rank == RANK_SPECIES ? UNKNOWN_PREFIX "relative of %s" : UNKNOWN_PREFIX "%s species",
+                       taxon->name);
 }
 
 static bool claim_taxid(Names *taken, uint32_t taxid) {
@@ -128,8 +141,16 @@ static bool claim_taxid(Names *taken, uint32_t taxid) {
     return is_new;
 }
 
-/* A made-up taxid is a hash of rank and name, so it is the same in every sample and, but for a collision, every model.
- */
+/* A hash of rank and name, so it is the same in every sample and, but for a collision, every model. */
+static uint32_t make_up_taxid(Names *taken, Rank rank, const char *name) {
+    uint64_t hash = rank;
+    for (const char *c = name; *c; c++)
+        hash = mix64(hash << 8 ^ hash >> 56 ^ (unsigned char)*c);
+    while (!claim_taxid(taken, MADE_UP_TAXIDS + hash % MADE_UP_TAXIDS))
+        hash++;
+    return MADE_UP_TAXIDS + hash % MADE_UP_TAXIDS;
+}
+
 static void assign_taxids(Profile *profile) {
     const Taxonomy *taxonomy = profile->taxonomy;
     Names taken = {0};
@@ -139,15 +160,15 @@ static void assign_taxids(Profile *profile) {
         if (label->taxid > ROOT_TAXID && claim_taxid(&taken, label->taxid))
             profile->taxa[label->taxon].taxid = label->taxid;
     }
-    for (size_t t = 0; t < taxonomy->taxon_count; t++) {
-        const Taxon *taxon = &taxonomy->taxa[t];
-        uint64_t hash = taxon->rank;
-        for (const char *c = taxon->name; *c; c++)
-            hash = mix64(hash << 8 ^ hash >> 56 ^ (unsigned char)*c);
-        for (; !profile->taxa[t].taxid; hash++)
-            if (claim_taxid(&taken, MADE_UP_TAXIDS + hash % MADE_UP_TAXIDS))
-                profile->taxa[t].taxid = MADE_UP_TAXIDS + hash % MADE_UP_TAXIDS;
-    }
+    for (size_t t = 0; t < taxonomy->taxon_count; t++)
+        if (!profile->taxa[t].taxid)
+            profile->taxa[t].taxid = make_up_taxid(&taken, taxonomy->taxa[t].rank, taxonomy->taxa[t].name);
+    for (size_t t = 0; t < taxonomy->taxon_count; t++)
+        if (profile->taxa[t].unknown.reads > 0) {
+            char *name = unknown_species_name(&taxonomy->taxa[t]);
+            profile->taxa[t].unknown.taxid = make_up_taxid(&taken, RANK_SPECIES, name);
+            free(name);
+        }
     names_free(&taken);
 }
 
@@ -155,6 +176,8 @@ static int larger_first(const void *left, const void *right, void *context) {
     const Profile *profile = context;
     int a = *(const int *)left;
     int b = *(const int *)right;
+    if (profile->taxa[a].reads != profile->taxa[b].reads)
+        return profile->taxa[a].reads > profile->taxa[b].reads ? -1 : 1;
     if (profile->taxa[a].called != profile->taxa[b].called)
         return profile->taxa[a].called > profile->taxa[b].called ? -1 : 1;
     return strcmp(profile->taxonomy->taxa[a].name, profile->taxonomy->taxa[b].name);
@@ -174,7 +197,7 @@ static void order_clade(Profile *profile, int taxon) {
     free(children);
 }
 
-Profile profile_estimate(const Tally *tally, const char *sample) {
+Profile profile_estimate(const Tally *tally, const char *sample, bool test_presence) {
     size_t count = tally->taxonomy->taxon_count;
     Profile profile = {.taxonomy = tally->taxonomy,
                        .sample = sample,
@@ -182,7 +205,9 @@ Profile profile_estimate(const Tally *tally, const char *sample) {
                        .order = allocate(count, sizeof(int))};
     find_genome_sizes(&profile);
     count_calls(&profile, tally);
-    share_reads(&profile);
+    judge_presence(&profile, tally, test_presence);
+    share_reads(&profile, tally);
+    sum_clades(&profile);
     assign_taxids(&profile);
     order_clade(&profile, ROOT_TAXON);
     return profile;
@@ -192,4 +217,21 @@ void profile_free(Profile *profile) {
     free(profile->taxa);
     free(profile->order);
     *profile = (Profile){0};
+}
+
+uint64_t profile_guest_reads(const Profile *profile) {
+    uint64_t reads = profile->taxa[ROOT_TAXON].called + profile->taxa[ROOT_TAXON].direct;
+    for (size_t t = 1; t < profile->taxonomy->taxon_count; t++)
+        reads -= profile->taxonomy->taxa[t].rank == RANK_HOST ? profile->taxa[t].called : 0;
+    return reads;
+}
+
+Explained profile_explained(const Profile *profile) {
+    double known = 0, unknown = 0;
+    for (const int *t = profile->order; t < profile->order + profile->count; t++) {
+        known += profile->taxonomy->taxa[*t].rank == RANK_SPECIES ? profile->taxa[*t].reads : 0;
+        unknown += profile->taxa[*t].unknown.reads;
+    }
+    const double reads = (double)profile_guest_reads(profile);
+    return (Explained){percent(known, reads), percent(unknown, reads)};
 }

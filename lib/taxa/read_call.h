@@ -12,6 +12,9 @@ typedef struct {
     uint32_t genome;   /* from 1, in the order in which the model was given them; 0 for nowhere */
     uint64_t position; /* from 1, in the genome's contigs end to end */
     float identity;
+    float divergence; /* 1 - identity, less what is put down to sequencing errors */
+    float aligned;    /* the share of the read that these are of */
+    uint32_t length;  /* of the read or pair, where mates that overlap count once */
 } ReadPlace;
 
 /* A zeroed ReadCall is unclassified. */
@@ -19,8 +22,7 @@ typedef struct {
     int taxon;
     float confidence[RANK_COUNT]; /* of the taxon and of each of its ancestors, by rank; the rest is ignored */
 
-    /* A seed that supports the call, or 0 for none. Reads that overlap should mostly give the same one, as they do with
-     * the locus that they align to. The table keeps a 32-bit hash of it. */
+    /* Names the locus that the read aligns to, or is 0. The table keeps a 32-bit hash of it, which is not read back. */
     uint64_t seed;
     ReadPlace place;
 } ReadCall;

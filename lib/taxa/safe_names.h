@@ -8,4 +8,7 @@
  * already stay. Identifiers also begin with a letter and are no keyword. Release the result with names_free. */
 Names safe_names(const Names *names, bool identifiers);
 
+/* The same for identifiers that may be lineages, whose levels stay parted by "|". */
+Names safe_features(const Names *names);
+
 #endif

@@ -3,9 +3,11 @@
 #include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <strings.h>
 
+enum { SHARE_STEPS = 1000000 };
 static const char TENSOR[] = "taxonomy";
 
 Taxonomy *taxonomy_create(void) {
@@ -140,8 +142,11 @@ void taxonomy_save(const Taxonomy *taxonomy, ModelWriter *writer) {
         const Label *label = &taxonomy->labels[i];
         buffer_format(&text, "%s\t", label->name);
         lineage_format(&label->lineage, &text);
-        buffer_format(&text, "\t%" PRIu32 "\t%" PRIu64 "\t%" PRIu64 "\t%d\n", label->taxid, label->genomes,
-                      label->bases, label->host);
+        buffer_format(&text, "\t%" PRIu32 "\t%" PRIu64 "\t%" PRIu64 "\t%d\t%d", label->taxid, label->genomes,
+                      label->bases, label->host, label->grouped);
+        const Overlap *overlap = &label->overlap;
+        buffer_format(&text, "\t%ld\t%ld\t%ld\n", lroundf(overlap->label_ties * SHARE_STEPS),
+                      lroundf(overlap->species_ties * SHARE_STEPS), lroundf(overlap->resemblance * SHARE_STEPS));
     }
     model_writer_give(writer, TENSOR, TENSOR_U8, SHAPE(text.length), text.data);
 }
@@ -156,7 +161,19 @@ static bool take_number(char **rest, uint64_t max, uint64_t *value) {
     return !*end && !errno && *value <= max;
 }
 
-/* Fields after the sixth are left for later releases. */
+static bool take_survey(char **rest, Label *label) {
+    uint64_t value = 0;
+    float *shares[] = {&label->overlap.label_ties, &label->overlap.species_ties, &label->overlap.resemblance};
+    bool sound = take_number(rest, 1, &value);
+    label->grouped = value;
+    for (size_t i = 0; sound && i < COUNT_OF(shares); i++) {
+        sound = take_number(rest, SHARE_STEPS, &value);
+        *shares[i] = (float)value / SHARE_STEPS;
+    }
+    return sound;
+}
+
+/* Further fields are left for later releases. */
 static int load_label(Taxonomy *taxonomy, char *line, Error *error) {
     const char *name = strsep(&line, "\t");
     const char *lineage = strsep(&line, "\t");
@@ -174,6 +191,8 @@ static int load_label(Taxonomy *taxonomy, char *line, Error *error) {
         return -1;
     taxonomy->labels[number].genomes = genomes;
     taxonomy->labels[number].bases = bases;
+    if (line && !take_survey(&line, &taxonomy->labels[number]))
+        return error_set(error, "the label \"%s\" lacks a field", name);
     return 0;
 }
 

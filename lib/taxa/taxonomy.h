@@ -5,7 +5,8 @@
  * below that (a species; below a species, a strain). A label without a lineage is a species that hangs from the root.
  *
  * In a model, they are the U8 tensor "taxonomy": a line for each label, with no header, of the tab-separated fields
- * name, lineage (or empty), taxid (or 0), genomes, bases (both 0 if unknown) and host (0 or 1). */
+ * name, lineage (or empty), taxid (or 0), genomes, bases (both 0 if unknown) and host (0 or 1); then, or not at
+ * all, grouped (0 or 1) and the three shares of Overlap, in millionths. */
 #ifndef DIADEM_TAXA_TAXONOMY_H
 #define DIADEM_TAXA_TAXONOMY_H
 
@@ -18,12 +19,21 @@ enum { ROOT_TAXON = 0 };
 /* A label of this name, in any letter case, is a host. */
 #define HOST_LABEL "host"
 
+/* How much a label's genomes have in common with the others', as shares of their probes: pieces of so many bases. */
+enum { PROBE_BASES = 256 };
+typedef struct {
+    float label_ties, species_ties; /* another label, or one of another species, holds the probe exactly */
+    float resemblance;              /* one of another species holds it as closely as a strain would */
+} Overlap;
+
 typedef struct {
     const char *name;
     Lineage lineage;
     uint32_t taxid;          /* 0 for none */
     uint64_t genomes, bases; /* for its mean genome size; see taxonomy_count_genome */
     bool host;
+    bool grouped;    /* its lineage was made up from its similarity to other labels */
+    Overlap overlap; /* zeros if unknown */
     int taxon;
 } Label;
 

@@ -74,7 +74,7 @@ done
 
 diadem contigs -q --model contigs -m 100 contigs.fa >contigs.tsv
 diadem reads -q --model seeds.model reads.fa >calls.tsv
-diadem abundance profile -q --model seeds.model calls.tsv >profile.tsv
+diadem abundance profile -q --no-presence-test --model seeds.model calls.tsv >profile.tsv
 diadem abundance profile -q contigs.tsv >summary.tsv
 diadem abundance table -q profile.tsv >matrix.tsv
 printf 'A title\n\n# note\n"contig";bin;n\r\n"a ""b""\nc";one;1,5\nempty;two;2e3\n' >typed.tsv

@@ -3,6 +3,7 @@
 
 #include "lib/contigs/bins.h"
 #include "lib/contigs/table.h"
+#include "lib/seeds/seeds.h"
 #include "lib/taxa/metadata.h"
 #include "lib/taxa/profile.h"
 #include "lib/taxa/profile_file.h"
@@ -12,6 +13,7 @@
 
 static Error error;
 static Taxonomy *taxonomy;
+static GenomeList genomes;
 
 static void read_cells(Table *table) {
     while (table && table_next(table, &error) > 0)
@@ -65,11 +67,11 @@ static void stage_outputs(const char *path) {
 
 static void read_calls(const char *path) {
     Pool *pool = pool_create(1);
-    Tally tally = tally_create(taxonomy, 0.5, 2);
+    Tally tally = tally_create(taxonomy, &genomes, 0.5);
     if (tally_read(&tally, path, pool, &error) == 0) {
-        Profile profile = profile_estimate(&tally, "sample");
+        Profile profile = profile_estimate(&tally, "sample", true);
         for (size_t i = 0; i < profile.count; i++)
-            REQUIRE(isfinite(profile.taxa[profile.order[i]].adjusted));
+            REQUIRE(isfinite(profile.taxa[profile.order[i]].reads));
         profile_free(&profile);
     }
     tally_free(&tally);
@@ -80,7 +82,8 @@ static void profile_table(const char *path) {
     Table *table = table_open(path, NULL, &error);
     ProfileColumn column = {0};
     Matrix matrix = {0};
-    if (table && is_profile(table) && profile_column_read(&column, table, path, RANK_GENUS, NULL, &error) == 0)
+    if (table && is_profile(table) &&
+        profile_column_read(&column, table, path, (ColumnChoice){RANK_ROOT, NULL, true}, &error) == 0)
         REQUIRE(matrix_add_profile(&matrix, &column, &error) < 0 || matrix.samples.count == 1);
     matrix_free(&matrix);
     profile_column_free(&column);
@@ -135,6 +138,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static MemoryFile file;
     if (!taxonomy)
         REQUIRE((taxonomy = taxonomy_load_path("seeds.model", &error)));
+    REQUIRE(seeds_list_genomes("seeds.model", &genomes, &error) == 0);
     if (size > 0)
         readers[data[0] % COUNT_OF(readers)](memory_file(&file, data + 1, size - 1));
     return 0;

@@ -12,8 +12,10 @@ runs_on_slurm() {
     workflow "$1" input=study/samples.tsv "reference=$EXAMPLES/reads/reference.tsv" chunk_size=100K part_size=150K
     same_as_plain
     [[ -s results/multiqc/multiqc_report.html ]]
-    # Contigs take 15 jobs in two chunks, a model of two parts 3, reads 4, and the cohort 5.
-    [[ $(grep -c JobState=COMPLETED "$SLURM_JOB_LOG") == 27 && $(wc -l <"$SLURM_JOB_LOG") == 27 ]]
+    # Contigs take 15 jobs in two chunks, a model of two parts 3, reads 4, and the cohort 5, or 6 in Snakemake.
+    local jobs=28
+    [[ $1 != nextflow ]] || jobs=27
+    [[ $(grep -c JobState=COMPLETED "$SLURM_JOB_LOG") == "$jobs" && $(wc -l <"$SLURM_JOB_LOG") == "$jobs" ]]
     mkdir gpu
     cd gpu || return
     uses_the_gpu "$1" 0

@@ -48,7 +48,8 @@ int main(void) {
                         {.score = (int)(80 + random_below(&random, 40)), .bases = 150, .squared_bases = 150 * 150},
                         150,
                         150,
-                        1};
+                        1,
+                        0};
         Findings whole, merged, part;
         findings_clear(&whole);
         findings_clear(&merged);

@@ -117,7 +117,6 @@ static void check_table(const Taxonomy *taxonomy, void *scratch, const char *pat
         for (int part = 0; part < 3; part++)
             probabilities[random_below(&random, LABELS)] += sqrtf(random_unit(&random)) / 3;
         ReadCall call = read_call_decide(taxonomy, scratch, probabilities, LABELS, 0.2);
-        call.seed = (uint64_t)row % 2;
         call_writer_row(writer, "#r1/1", 3, &call, probabilities, &text);
         expected[row] = read_call_decide(taxonomy, scratch, probabilities, LABELS, 0.45).taxon;
     }
@@ -128,7 +127,6 @@ static void check_table(const Taxonomy *taxonomy, void *scratch, const char *pat
     ReadCall call;
     for (int row = 0; row < ROWS; row++) {
         CHECK(call_reader_next(reader, &id, &call, &error) == 1 && strcmp(id, "#r1") == 0);
-        CHECK((call.seed != 0) == (row % 2 && call.taxon != ROOT_TAXON));
         read_call_settle(taxonomy, &call, 0.45);
         CHECK(call.taxon == expected[row]);
     }

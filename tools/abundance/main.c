@@ -1,21 +1,37 @@
-#include "lib/cli/cli.h"
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "lib/cli/read_commands.h"
 #include "lib/taxa/abundance.h"
 #include "lib/taxa/cohort.h"
 #include "lib/taxa/lefse.h"
 
-enum { DEFAULT_MIN_SEEDS = 10, MAX_MIN_SEEDS = 1000 };
 static const char *const FORMATS[FORMAT_COUNT + 1] = {"tsv", "kraken", "krona", "cami"};
 
+static int run_profile(Call *call, ProfileOptions *profile) {
+    ProfileSummary summary;
+    int status = profile->model ? seeds_list_genomes(profile->model, &profile->genomes, &call->error) : 0;
+    if (status == 0)
+        status = abundance_profile(profile, &summary, &call->error);
+    if (status == 0 && profile->model)
+        cli_done(call, "%" PRIu64 " %s reads or pairs; %zu known species explain %.1f%%, and %zu unknown ones %.1f%%",
+                 summary.reads, LIBRARY_NAMES[summary.library], summary.species, summary.explained.known,
+                 summary.unknown_species, summary.explained.unknown);
+    free(profile->genomes.labels);
+    free(profile->genomes.lengths);
+    return cli_finish(call, status);
+}
+
 static int profile_main(int argc, char **argv) {
-    ProfileOptions profile = {.min_seeds = DEFAULT_MIN_SEEDS};
+    ProfileOptions profile = {0};
     const char *format_name = FORMATS[FORMAT_TSV];
     const Option options[] = {
         {"model", 0, "MODEL", "the model that made the read calls; none for contig calls", .text = &profile.model},
         {"format", 0, "FORMAT", "tsv (default), kraken, krona or cami", .text = &format_name},
         {"threshold", 0, "P", "move each call up to where its confidence exceeds P (default: as called)",
          .real = &profile.threshold, .max = 1},
-        {"min-seeds", 0, "N", "drop a taxon whose many reads share fewer distinct seeds (default 10; 0: never)",
-         .integer = &profile.min_seeds, .max = MAX_MIN_SEEDS},
+        {"no-presence-test", 0, NULL, "give every called species a share, as RNA and capture data need",
+         .flag = &profile.no_presence_test},
         {"sample", 0, "NAME", "the sample's name in tables and CAMI profiles (default: from the file's)",
          .text = &profile.sample},
         {"kraken", 0, "FILE", "also write a Kraken-style report", .text = &profile.paths[FORMAT_KRAKEN]},
@@ -26,9 +42,11 @@ static int profile_main(int argc, char **argv) {
     const Command command = {
         .name = "diadem abundance profile",
         .arguments = "[CALLS.tsv...]",
-        .about = "Counts one sample's read calls at every rank, with shares of reads and of genome copies.\n"
-                 "Several files are chunks of that one sample.\n"
-                 "Without --model, sums the contigs and bases of each class in contig calls.",
+        .about =
+            "Finds the species in one sample's read calls, and those that the model lacks, with shares of reads and of\n"
+            "genome copies at every rank. "
+            "Several files are chunks of that one sample.\n"
+            "Without --model, sums the contigs and bases of each class in contig calls.",
         .example = "diadem abundance profile --model gut.model --kraken s1.kreport -o s1.profile.tsv s1.calls.tsv",
         .max_arguments = -1,
         .options = options,
@@ -46,36 +64,31 @@ static int profile_main(int argc, char **argv) {
     profile.calls = call.argument_count ? call.arguments : &only;
     profile.call_count = call.argument_count ? call.argument_count : 1;
     profile.run = call.run;
-    return cli_finish(&call, abundance_profile(&profile, &call.error));
+    return run_profile(&call, &profile);
 }
 
 static int table_main(int argc, char **argv) {
-    static const char *const values[] = {"percent_classified",
-                                         "percent_genomes",
-                                         "percent_adjusted",
-                                         "percent_all",
-                                         "reads",
-                                         "called_reads",
-                                         "percent_bases",
-                                         "percent_contigs",
-                                         "bases",
-                                         "contigs",
-                                         NULL};
+    static const char *const values[] = {
+        "percent_classified", "percent_genomes", "percent_all", "reads",   "called_reads",
+        "percent_bases",      "percent_contigs", "bases",       "contigs", NULL};
     const char *rank = RANK_NAMES[RANK_SPECIES];
     const char *value = NULL;
+    bool by_lineage = false;
     const Option options[] = {
-        {"rank", 0, "RANK", "domain, phylum, class, order, family, genus, species (default) or strain", .text = &rank},
+        {"rank", 0, "RANK", "domain, phylum, class, order, family, genus, species (default), strain or all",
+         .text = &rank},
         {"value", 0, "COLUMN", "the profiles' column to take (default percent_classified)", .text = &value},
+        {"lineage", 0, NULL, "name each taxon by its lineage, as MetaPhlAn does; --rank all always does",
+         .flag = &by_lineage},
         {0},
     };
     const Command command = {
         .name = "diadem abundance table",
         .arguments = "PROFILE...",
-        .about =
-            "Joins profiles into one table, with a row for each taxon of one rank and a column for each sample.\n"
-            "A sample is named by profile's --sample, or else by its file: s1.profile.tsv is s1.\n"
-            "--value is percent_classified, percent_genomes, percent_adjusted, percent_all, reads or called_reads;\n"
-            "for contig summaries, percent_bases (default), percent_contigs, bases or contigs.",
+        .about = "Joins profiles into one table, with a row for each taxon of one rank and a column for each sample.\n"
+                 "A sample is named by profile's --sample, or else by its file: s1.profile.tsv is s1.\n"
+                 "--value is percent_classified, percent_genomes, percent_all, reads or called_reads;\n"
+                 "for contig summaries, percent_bases (default), percent_contigs, bases or contigs.",
         .example = "diadem abundance table --rank genus -o genera.tsv *.profile.tsv",
         .min_arguments = 1,
         .max_arguments = -1,
@@ -84,8 +97,8 @@ static int table_main(int argc, char **argv) {
     Call call = cli_parse(&command, argc, argv);
     CohortOptions cohort = {.profiles = call.arguments,
                             .profile_count = call.argument_count,
-                            .rank = RANK_DOMAIN + cli_choice(&call, "rank", rank, LINEAGE_RANKS),
-                            .value = value ? values[cli_choice(&call, "value", value, values)] : NULL,
+                            .column = {table_rank(&call, rank),
+                                       value ? values[cli_choice(&call, "value", value, values)] : NULL, by_lineage},
                             .run = call.run};
     return cli_finish(&call, cohort_table(&cohort, &call.error));
 }

@@ -37,8 +37,7 @@ static int contigs_main(int argc, char **argv) {
 }
 
 static int profiles_main(int argc, char **argv) {
-    static const char *const values[] = {"percent_classified", "percent_genomes", "percent_adjusted", "called_reads",
-                                         NULL};
+    static const char *const values[] = {"percent_classified", "percent_genomes", "called_reads", NULL};
     const char *truth = NULL;
     const char *rank = RANK_NAMES[RANK_SPECIES];
     const char *value = values[0];
@@ -47,8 +46,7 @@ static int profiles_main(int argc, char **argv) {
         {"truth", 0, "TRUTH.tsv", "taxa and their true abundances, a column for each sample", .text = &truth,
          .required = true},
         {"rank", 0, "RANK", "the rank to take from profiles (default species)", .text = &rank},
-        {"value", 0, "COLUMN", "percent_classified (default), percent_genomes, percent_adjusted or called_reads",
-         .text = &value},
+        {"value", 0, "COLUMN", "percent_classified (default), percent_genomes or called_reads", .text = &value},
         {"cutoffs", 0, "A,B", "the percentages from which a taxon counts as found (default 0.01,0.0001)",
          .text = &cutoffs},
         {0},

@@ -13,8 +13,12 @@ int workflow_verify_main(int argc, char **argv);
 int workflow_scatter_main(int argc, char **argv);
 int workflow_gather_main(int argc, char **argv);
 int workflow_multiqc_main(int argc, char **argv);
+int workflow_explained_main(int argc, char **argv);
 
 /* Writes ASCII, so that the reader's locale does not matter. */
 MUST_CHECK int json_save(const char *path, const json_t *value, Error *error);
+
+/* MultiQC reads names as HTML. Returns one that stays text, to free. */
+char *page_text(const char *name);
 
 #endif

@@ -9,6 +9,7 @@ int main(int argc, char **argv) {
         {"scatter", "deal contigs or reads into chunks", workflow_scatter_main},
         {"gather", "the chunks' tables to one, in the input's order", workflow_gather_main},
         {"multiqc", "a cohort table to a bar chart for MultiQC", workflow_multiqc_main},
+        {"explained", "profiles of reads to a MultiQC table of how much the model explains", workflow_explained_main},
         {0},
     };
     return cli_dispatch("diadem workflow", "Steps that the Nextflow and Snakemake workflows share.", commands, argc,

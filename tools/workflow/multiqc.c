@@ -2,7 +2,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "lib/base/buffer.h"
 #include "lib/cli/cli.h"
 #include "lib/contigs/classes.h"
 #include "lib/taxa/matrix.h"
@@ -23,20 +22,9 @@ typedef struct {
 
 static const ChartText CONTIGS = {"diadem_contigs", "Contig classes", "The bases in each class of contigs.", "Bases"};
 static const ChartText READS = {"diadem_reads", "Top taxa",
-                                "The reads or pairs of the commonest taxa. Those called only above the table's rank "
+                                "The reads or pairs of the commonest taxa. Those of no taxon of the table's rank "
                                 "count as unclassified.",
                                 "Reads"};
-
-/* The page reads names as HTML. */
-static char *escaped(const char *name) {
-    Buffer text = {0};
-    for (const char *c = name; *c; c++)
-        if (strchr("<>&\"", *c))
-            buffer_format(&text, "&#%d;", *c);
-        else
-            buffer_char(&text, *c);
-    return buffer_string(&text);
-}
 
 typedef struct {
     json_t *bars, *categories;
@@ -44,10 +32,10 @@ typedef struct {
 } Chart;
 
 static int add_to_category(Chart *chart, const Matrix *matrix, size_t taxon, const char *name, const char *colour) {
-    char *key = escaped(name);
+    char *key = page_text(name);
     int status = json_object_set_new(chart->categories, key, json_pack("{ss ss}", "name", key, "color", colour));
     for (size_t s = 0; status == 0 && s < matrix->samples.count; s++) {
-        char *sample = escaped(matrix->samples.texts[s]);
+        char *sample = page_text(matrix->samples.texts[s]);
         if (!json_object_get(chart->bars, sample))
             json_object_set_new(chart->bars, sample, json_object());
         json_t *bar = json_object_get(chart->bars, sample);
@@ -59,9 +47,19 @@ static int add_to_category(Chart *chart, const Matrix *matrix, size_t taxon, con
     return status;
 }
 
+/* Of a table of all ranks, only the species are shown, by their own names. */
+static const char *shown_name(const char *name, bool of_all_ranks) {
+    const char *bar = strrchr(name, '|'), *last = bar ? bar + 1 : name, *prefix = rank_prefix(RANK_SPECIES);
+    if (!of_all_ranks || !names_a_microbe(name))
+        return name;
+    return strncmp(last, prefix, strlen(prefix)) == 0 ? last + strlen(prefix) : NULL;
+}
+
 /* Rows come commonest first, so the first to find no colour left begin the other taxa. */
-static int add_row(Chart *chart, const Matrix *matrix, size_t taxon) {
-    const char *name = matrix->taxa.texts[taxon];
+static int add_row(Chart *chart, const Matrix *matrix, size_t taxon, bool of_all_ranks) {
+    const char *name = shown_name(matrix->taxa.texts[taxon], of_all_ranks);
+    if (!name)
+        return 0;
     if (strcmp(name, HOST_LABEL) == 0 || strcmp(name, class_name(CLASS_SHORT)) == 0)
         return add_to_category(chart, matrix, taxon, name, HOST_COLOUR);
     if (!names_a_microbe(name) || strcmp(name, class_name(CLASS_UNKNOWN)) == 0)
@@ -80,7 +78,7 @@ static int write_chart(const Matrix *matrix, const Table *table, const char *pat
                                        "cpswitch_c_active", false, "categories", chart.categories, "data", chart.bars));
     int status = 0;
     for (size_t taxon = 0; status == 0 && taxon < matrix->taxa.count; taxon++)
-        status = add_row(&chart, matrix, taxon);
+        status = add_row(&chart, matrix, taxon, table_column(table, "clade_name") == 0);
     status = status < 0 ? error_set(error, "%s: is not UTF-8", table_name(table)) : json_save(path, page, error);
     json_decref(page);
     return status;

@@ -203,7 +203,7 @@ int workflow_plan_main(int argc, char **argv) {
     if (prior)
         cli_choice(&call, "prior", prior, PRIOR_NAMES);
     if (rank)
-        cli_choice(&call, "rank", rank, LINEAGE_RANKS);
+        table_rank(&call, rank);
     if (preset)
         cli_choice(&call, "network-preset", preset, (const char *const[]){"compact", "paper", NULL});
     settings.method = method ? cli_choice(&call, "read-method", method, READ_METHODS) : METHOD_UNSET;

@@ -55,8 +55,9 @@ workflow DIADEM {
         .map { _meta, path -> path }
     model = trained.mix(channel.fromList(filesOf(plan.model))).first()
     reads = channel.fromList(with_reads).map { sample ->
-        [metaOf(sample, settings, ['threshold', 'rank']) + parts + device, filesOf(sample.reads), sample.read_chunks]
+        [metaOf(sample, settings, ['threshold', 'presence_test', 'rank']) + parts + device, filesOf(sample.reads), sample.read_chunks]
     }
+    isOn(settings, 'presence_test') // refuses any other word
     CLASSIFY_READS(reads, model, isOn(settings, 'trim'))
     REPORT_READS(CLASSIFY_READS.out.profile, CLASSIFY_READS.out.krona, 'reads')
 
@@ -66,7 +67,7 @@ workflow DIADEM {
     skip_multiqc = isOn(settings, 'skip_multiqc')
     charts = REPORT_CONTIGS.out.multiqc
         .mix(REPORT_READS.out.multiqc, CLASSIFY_READS.out.fastp)
-        .map { _meta, path -> path }
+        .flatMap { _meta, paths -> paths instanceof List ? paths : [paths] }
         .toSortedList { a, b -> a.name <=> b.name }
     programs = CLASSIFY_CONTIGS.out.versions
         .mix(CLASSIFY_READS.out.versions, REPORT_CONTIGS.out.versions, REPORT_READS.out.versions)

@@ -27,6 +27,17 @@ rule table:
         """
 
 
+rule explained:
+    input:
+        each_sample("reads", "profile.tsv"),
+    output:
+        f"{WORK}/explained_mqc.json",
+    log:
+        f"{LOGS}/explained.log",
+    shell:
+        "diadem workflow explained -o {output:q} {input:q} 2> {log:q}"
+
+
 rule krona:
     input:
         lambda wildcards: each_sample(wildcards.kind, "krona"),
@@ -73,6 +84,7 @@ rule lefse:
 rule multiqc:
     input:
         expand(f"{WORK}/{{kind}}_mqc.json", kind=KINDS),
+        [f"{WORK}/explained_mqc.json"] if SAMPLES_WITH["reads"] else [],
         each_sample("reads", "fastp.json") if config["trim"] else [],
     output:
         report=f"{OUT}/multiqc/multiqc_report.html",

@@ -183,6 +183,8 @@ rule profile_reads:
         krona=f"{READ_RESULT}.krona",
     log:
         f"{READ_LOGS}/profile.log",
+    params:
+        test="" if config["presence_test"] else "--no-presence-test",
     shell:
-        "diadem abundance profile -t {threads} --sample {wildcards.sample} --model {input.model:q}"
+        "diadem abundance profile -t {threads} {params.test} --sample {wildcards.sample} --model {input.model:q}"
         " --kraken {output.kraken:q} --krona {output.krona:q} -o {output.profile:q} {input.calls:q} 2> {log:q}"

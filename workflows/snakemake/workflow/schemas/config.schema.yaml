@@ -71,10 +71,14 @@ properties:
     type: [number, "null"]
     default: null
     description: the confidence that a read call must exceed
+  presence_test:
+    type: boolean
+    default: true
+    description: false gives every called species a share, as RNA and capture data need
   rank:
     type: [string, "null"]
     default: null
-    description: the rank of the cohort's tables
+    description: the rank of the cohort's tables, or all
   class_column:
     type: [string, "null"]
     default: null

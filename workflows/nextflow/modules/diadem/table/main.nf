@@ -17,10 +17,12 @@ process DIADEM_TABLE {
     script:
     def args = task.ext.args ?: ''
     def prefix = task.ext.prefix ?: meta.id
+    def explained = unit == 'reads' ? "diadem workflow explained -o ${prefix}_explained_mqc.json ${profiles}" : ''
     """
     diadem abundance table -t ${task.cpus} ${args} -o ${prefix}.percent.tsv ${profiles}
     diadem abundance table -t ${task.cpus} ${args} -q --value ${unit} -o ${prefix}.counts.tsv ${profiles}
     diadem workflow multiqc -o ${prefix}_mqc.json ${prefix}.counts.tsv
+    ${explained}
     printf '"%s":\\n    diadem: "%s"\\n' '${task.process}' "\$(diadem --version | cut -d' ' -f2)" > versions.yml
     """
 
