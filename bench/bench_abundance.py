@@ -1,133 +1,90 @@
-"""diadem abundance: mock communities beside Kraken2, the paper's IBD biomarkers, and speed."""
+"""diadem abundance: mock communities beside sylph and Bracken, the paper's IBD biomarkers, and speed."""
 
 from __future__ import annotations
 
 import csv
-import gzip
-import io
+import itertools
+import os
 import random
-import statistics
-from collections import Counter, defaultdict
 from pathlib import Path
 
-from measure import command, measure, options, print_table, run
-from read_models import ART_SETTINGS, THREADS, diadem_model, kraken_index, kraken_program
+from contig_corpus import table
+from measure import chosen_parts, command, folder_in, measure, print_table, run
+from mock_communities import Mock, development_set, make_mocks, query_organisms
+from peer_profiles import Shares, peer_shares
+from profile_scores import HEADINGS, Estimate, score_row
+from read_corpus import lineage_of
+from read_models import THREADS
+from read_queries import Bench, Reference, diadem, species_of
 
-COMMUNITIES = 10
-PAIRS = 100_000
-FOREIGN_SHARE = 0.2
-PAIR_BASES = 300
 CALLS = 10_000_000
 SAMPLES = 1000
 TAXA = 5000
 
-Community = dict[str, int]  # pairs of each genome, which is named "Genus_species|id"
+
+def calls_of(reference: Reference, mock: Mock) -> Path:
+    calls = reference.work / f"{mock.reads[0].name}.calls.tsv"
+    if not calls.exists() or calls.stat().st_mtime < reference.model.stat().st_mtime:
+        run(diadem("reads", "--model", reference.model, "-o", calls, *mock.reads))
+    return calls
 
 
-def read_genomes(path: Path) -> dict[str, str]:
-    """The FASTA text of each genome in a query file."""
-    genomes: dict[str, str] = defaultdict(str)
-    for record in gzip.decompress(path.read_bytes()).decode().split(">")[1:]:
-        genomes["|".join(record.split("|")[:2])] += ">" + record
-    return genomes
+def diadem_estimate(reference: Reference, mock: Mock) -> Estimate:
+    profile = run(diadem("abundance", "profile", "--model", reference.model, calls_of(reference, mock)))
+    estimate = Estimate({}, {}, set())
+    for row in csv.DictReader(profile.splitlines(), delimiter="\t"):
+        if row["status"] == "unknown":
+            estimate.genera_with_unknown.add(lineage_of(row).get("g", ""))
+        elif row["rank"] in ("species", "genus") and float(row["reads"]) > 0:
+            (estimate.species if row["rank"] == "species" else estimate.genera)[row["taxon"]] = float(row["reads"])
+    return estimate
 
 
-def draw(genomes: list[str], pairs: float, generator: random.Random) -> Community:
-    weights = [generator.lognormvariate(1, 2) for _ in genomes]
-    return Counter(generator.choices(genomes, weights, k=round(pairs)))
+def peer_estimates(reference: Reference, mock: Mock) -> dict[str, Estimate]:
+    shares, genera = peer_shares(reference, mock), Shares()
+    genus_of = {species_of(row): lineage_of(row).get("g") for row in table(reference.table)}
+    for species, share in shares["sylph"].items():
+        if genus := genus_of[species]:
+            genera[genus] = genera.get(genus, 0) + share
+    return {
+        "sylph": Estimate(shares["sylph"], genera, set()),
+        "Bracken": Estimate(shares["bracken"], shares["bracken_genera"], set()),
+    }
 
 
-def simulate(fasta: str, count: int, folder: Path) -> list[tuple[str, str]]:
-    """At least so many pairs, as FASTQ records."""
-    (folder / "genome.fa").write_text(fasta)
-    fold = 1.2 * (count + 100) * PAIR_BASES / len(fasta)  # ART rounds down in every record
-    run(f"art_illumina {ART_SETTINGS} {command('-f', fold, '-i', folder / 'genome.fa', '-o', folder / 'genome')}")
-    mates = [(folder / f"genome{mate}.fq").read_text().splitlines(keepends=True) for mate in (1, 2)]
-    return [("".join(mates[0][i : i + 4]), "".join(mates[1][i : i + 4])) for i in range(0, len(mates[0]), 4)]
+def print_scores(reference: Reference, mocks: list[Mock], with_peers: bool) -> None:
+    rows = []
+    for reads, long in ("pairs", False), ("long", True):
+        chosen = [mock for mock in mocks if mock.long == long]
+        estimates = [
+            {"Diadem": diadem_estimate(reference, mock), **(peer_estimates(reference, mock) if with_peers else {})}
+            for mock in chosen
+        ]
+        rows += [[reads, tool, *score_row(chosen, [each[tool] for each in estimates])] for tool in estimates[0]]
+    print_table(f"Mock communities: {reference.name}", ["reads", "tool", *HEADINGS], rows)
 
 
-def write_matrix(path: Path, samples: list[Counter[str]]) -> None:
-    rows = [["taxon", *(f"mock{i}" for i in range(len(samples)))]]
-    rows += [[taxon, *(str(sample[taxon]) for sample in samples)] for taxon in sorted(set().union(*samples))]
-    path.write_text("".join("\t".join(row) + "\n" for row in rows))
+def query_mocks(bench: Bench) -> list[Mock]:
+    return make_mocks(query_organisms(bench.wide.table.parent), bench.work)
 
 
-def genus_of(genome: str) -> str:
-    return genome.split("_")[0]
+def mocks(bench: Bench) -> None:
+    for reference in bench.fifty, bench.wide:
+        print_scores(reference, query_mocks(bench), with_peers=True)
 
 
-def choose_genomes(genomes: list[str], genus_share: float, generator: random.Random) -> list[str]:
-    genera = sorted({genus_of(genome) for genome in genomes})
-    chosen = genera if genus_share == 1 else generator.sample(genera, round(genus_share * len(genera)))
-    return [genome for genome in genomes if genus_of(genome) in chosen]
+def development(bench: Bench) -> None:
+    """The mocks that the bounds of the test of presence were chosen on. They hold no query genome."""
+    corpus, work = folder_in(bench.work, "read-corpus"), folder_in(bench.work, "development")
+    if not (corpus / "reference.tsv").exists():
+        script = Path(__file__).parents[1] / "models/read_corpus.py"
+        run(command("python", script, bench.data, os.environ["WIDE"], corpus))
+    reference, organisms = development_set(bench.fifty.table, [bench.wide.table, corpus / "reference.tsv"], work)
+    print_scores(reference, make_mocks(organisms, work), with_peers=False)
 
 
-def make_communities(data: Path, folder: Path, genus_share: float) -> None:
-    """Writes mockN_1.fq, mockN_2.fq and, last, truth.tsv. No pair occurs twice in a community."""
-    generator = random.Random(1)
-    known = {**read_genomes(data / "reads/strain.fa.gz"), **read_genomes(data / "reads/relative.fa.gz")}
-    foreign = read_genomes(data / "reads/foreign.fa.gz")
-    present = [choose_genomes(list(known), genus_share, generator) for _ in range(COMMUNITIES)]
-    members = [draw(genomes, PAIRS * (1 - FOREIGN_SHARE), generator) for genomes in present]
-    communities = [{**own, **draw(list(foreign), PAIRS * FOREIGN_SHARE, generator)} for own in members]
-    for old in folder.glob("mock*.fq"):
-        old.unlink()
-    for genome, fasta in {**known, **foreign}.items():
-        pool = simulate(fasta, max(community.get(genome, 0) for community in communities), folder)
-        for number, community in enumerate(communities):
-            chosen = generator.sample(pool, community.get(genome, 0))
-            for mate in (0, 1):
-                with (folder / f"mock{number}_{mate + 1}.fq").open("a") as reads:
-                    reads.writelines(pair[mate] for pair in chosen)
-    genera = [Counter(genus_of(genome) for genome in Counter(own).elements()) for own in members]
-    write_matrix(folder / "truth.tsv", genera)
-
-
-def kraken_genera(index: Path, mates: list[Path], report: Path) -> Counter[str]:
-    settings = ["--db", index, "--threads", THREADS, "--output", "/dev/null", "--report", report]
-    run(command(kraken_program("kraken2"), *settings, "--paired", *mates))
-    rows = (line.split("\t") for line in report.read_text().splitlines())
-    return Counter({row[5].strip(): int(row[1]) for row in rows if row[3] == "G"})
-
-
-def mean_scores(truth: Path, *arguments: object) -> list[float]:
-    words = command(
-        "diadem", "evaluate", "profiles", "--rank", "genus", "--cutoffs", 0.01, "--truth", truth, *arguments
-    )
-    rows = list(csv.DictReader(io.StringIO(run(words)), delimiter="\t"))
-    return [statistics.mean(float(row[name]) for row in rows) for name in ("l2_distance", "false_taxa", "recall")]
-
-
-def mock_communities(data: Path, work: Path, folder: Path, model: Path, genus_share: float) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    truth = folder / "truth.tsv"
-    if not truth.exists():
-        make_communities(data, folder, genus_share)
-    index = kraken_index(data / "reads/reference.tsv", work)
-    profiles, krakens = [], []
-    for number in range(COMMUNITIES):
-        mates = [folder / f"mock{number}_{mate}.fq" for mate in (1, 2)]
-        calls = folder / f"mock{number}.calls.tsv"
-        profiles.append(folder / f"mock{number}.profile.tsv")
-        run(command("diadem", "reads", "-t", THREADS, "--model", model, "-o", calls, *mates))
-        run(command("diadem", "abundance", "profile", "--model", model, "-o", profiles[-1], calls))
-        krakens.append(kraken_genera(index, mates, folder / "kraken.report"))
-    write_matrix(folder / "kraken.tsv", krakens)
-    scores = {"Kraken2's read shares": mean_scores(truth, folder / "kraken.tsv")}
-    for value in ("called_reads", "percent_classified", "percent_adjusted"):
-        scores[f"Diadem's `{value}`"] = mean_scores(truth, "--value", value, *profiles)
-    peer = scores["Kraken2's read shares"][0]
-    print_table(
-        f"Genera of {COMMUNITIES} mock communities, each with {genus_share:.0%} of the genera (means)",
-        ["estimate", "L2 distance", "of Kraken2's", "false genera at 0.01%", "recall at 0.01%"],
-        (
-            [name, f"{l2:.4f}", f"{l2 / peer:.2f}", f"{false:.1f}", f"{recall:.1%}"]
-            for name, (l2, false, recall) in scores.items()
-        ),
-    )
-
-
-def biomarkers(ibd: Path, folder: Path) -> None:
+def biomarkers(bench: Bench) -> None:
+    ibd, folder = bench.data / "ibd", folder_in(bench.work, "abundance")
     exported, formatted, result = (folder / f"ibd.{ending}" for ending in ("tsv", "in", "res"))
     settings = ["--metadata", ibd / "samples.tsv", "--class", "diagnosis", "-o", exported]
     run(command("diadem", "abundance", "lefse", *settings, ibd / "species_profiles_IBD.txt.gz"))
@@ -149,23 +106,23 @@ def wide_profile(path: Path) -> None:
     generator = random.Random(1)
     with path.open("w") as profile:
         profile.write("taxon\trank\ttaxid\tcalled_reads\tdirect_reads\treads\tpercent_all\tpercent_classified\t")
-        profile.write("percent_genomes\tpercent_adjusted\tlineage\n")
+        profile.write("percent_genomes\tlineage\n")
         for i in range(TAXA):
             genus, reads = f"Genusname{i // 3}", generator.randrange(1, 20000)
-            figures = f"{10**9 + i}\t{reads}\t{reads}\t{reads}.00" + f"\t{reads / 10**6:.6f}" * 4
+            figures = f"{10**9 + i}\t{reads}\t{reads}\t{reads}.00" + f"\t{reads / 10**6:.6f}" * 3
             lineage = f"d__Bacteria;p__Phylumname;c__Classname;o__Ordername;f__Familyname{i // 15};g__{genus}"
             if i % 3 == 0:
                 profile.write(f"{genus}\tgenus\t{figures}\t{lineage}\n")
             profile.write(f"{genus} species{i}\tspecies\t{figures}\t{lineage};s__{genus} species{i}\n")
 
 
-def speed(folder: Path, model: Path) -> None:
-    rows = []
-    header, body = (folder / "mock0.calls.tsv").read_text().split("\n", 1)
+def speed(bench: Bench) -> None:
+    folder, model, rows = folder_in(bench.work, "abundance"), bench.wide.model, []
+    header, *body = calls_of(bench.wide, query_mocks(bench)[0]).read_text().splitlines(keepends=True)
     calls = folder / "many.calls.tsv"
-    for count in (PAIRS, CALLS):
+    for count in (CALLS // 100, CALLS):
         with calls.open("w") as table:
-            table.writelines([header + "\n", *[body] * (count // PAIRS)])
+            table.writelines(itertools.chain([header], itertools.islice(itertools.cycle(body), count)))
         words = command("diadem", "abundance", "profile", "-t", THREADS, "--model", model, calls)
         rows.append((f"profile, {count:,} calls", measure(words, repeats=2)))
     calls.unlink()
@@ -188,15 +145,10 @@ def speed(folder: Path, model: Path) -> None:
 
 
 def main() -> None:
-    settings = options(__doc__).parse_args()
-    folder = settings.work / "abundance"
-    settings.work.mkdir(parents=True, exist_ok=True)
-    model = diadem_model(settings.data / "reads/reference.tsv", settings.work)
-    mock_communities(settings.data, settings.work, folder, model, 1)
-    # Hardly a genus of the reference is absent above, so hardly any can be false.
-    mock_communities(settings.data, settings.work, folder / "half", model, 0.5)
-    biomarkers(settings.data / "ibd", folder)
-    speed(folder, model)
+    parts = {"mocks": mocks, "development": development, "biomarkers": biomarkers, "speed": speed}
+    data, work, chosen = chosen_parts(__doc__, parts)
+    for part in chosen:
+        part(Bench(data, work))
 
 
 if __name__ == "__main__":

@@ -46,6 +46,8 @@ JOBS = [
     ("split, reads", "split --model MODEL --calls reads.tsv --keep Bacteria -o kept.fq r1.fqGZ r2.fqGZ"),
     ("evaluate reads", "evaluate reads --model MODEL -o scores.tsv reads.tsv"),
     ("abundance profile", "abundance profile --model MODEL -o profile.tsv reads.tsv"),
+    # The queries are pieces of genomes, so no species would pass.
+    ("", "abundance profile --no-presence-test --model ../../reference.model -o profile.tsv reads.tsv"),
     ("", f"abundance table -o truth_table.tsv profile.tsv; for i in $(seq {SAMPLES}); do cp profile.tsv s$i.tsv; done"),
     ("abundance table", "abundance table -o table.tsv s[0-9]*.tsv"),
     ("abundance lefse", "abundance lefse --metadata ../samples.tsv --class group -o lefse.tsv table.tsv"),

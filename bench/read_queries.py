@@ -13,6 +13,7 @@ from pathlib import Path
 
 from contig_corpus import table
 from measure import command, folder_in, run
+from read_corpus import Lineage, lineage_of
 from read_models import ART_SETTINGS, THREADS, diadem_model, kraken_index, kraken_program
 from sequences import read_fasta, with_errors, write_fasta
 
@@ -28,11 +29,10 @@ LONG_READ = 5000
 
 Reads = Sequence[Path]  # one file, or two of mates
 Call = tuple[str, str, str]  # the read's id, the taxon and its rank
-Lineage = dict[str, str]  # by the letter of each rank
 
 
-def lineage_of(row: dict[str, str]) -> Lineage:
-    return {name[0]: name[3:] for name in row["lineage"].split(";") if name}
+def species_of(row: dict[str, str]) -> str:
+    return lineage_of(row).get("s", row["label"])
 
 
 def diadem(*words: object) -> str:

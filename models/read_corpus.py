@@ -21,6 +21,10 @@ FARTHEST = 0.4  # Mash cannot measure more, and gives 1
 Lineage = dict[str, str]  # by the letter of each rank
 
 
+def lineage_of(row: dict[str, str]) -> Lineage:
+    return {name[0]: name[3:] for name in row["lineage"].split(";") if name}
+
+
 def sketch(genomes: Sequence[Path], path: Path) -> Path:
     subprocess.run(["mash", "sketch", "-p", "2", "-s", "20000", "-o", path, *genomes], check=True, capture_output=True)
     return path
@@ -74,7 +78,7 @@ def main() -> None:
     own = sketch(paths, given.out / "own.msh")
     to_benchmarks = distances(sketch(benchmarked, given.out / "benchmarked.msh"), own)
     members = [number for number, row in enumerate(to_benchmarks) if min(row) > SAME_GENOME_DISTANCE]
-    lineages = [{name[0]: name[3:] for name in row["lineage"].split(";")} for row in rows]
+    lineages = [lineage_of(row) for row in rows]
     complete(lineages, distances(own, own), members)
     with (given.out / "reference.tsv").open("w") as reference:
         reference.write("genome\tlabel\tlineage\n")
