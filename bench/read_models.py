@@ -24,8 +24,9 @@ def kraken_version() -> str:
 
 
 def diadem_model(reference: Path, work: Path) -> Path:
-    model = work / "reference.model"
-    if not model.exists():
+    """Made again by a newer build, so that whatever is kept by its date is that build's too."""
+    model, program = work / "reference.model", Path(run("command -v diadem").strip())
+    if not model.exists() or model.stat().st_mtime < program.stat().st_mtime:
         run(command("diadem", "train", "-t", THREADS, "-o", model, reference))
     return model
 
