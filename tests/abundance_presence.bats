@@ -60,6 +60,18 @@ profile_of() {
     [[ $(cell p.tsv "unknown Gamma species" status) == unknown && $(cell p.tsv "Gamma one" status) != present ]]
 }
 
+@test "nor are those that a short read's qualities tell of, but filler qualities excuse nothing" {
+    diadem reads -q --model "$MODEL" "$WORLD/mixed.fq" | diadem abundance profile --model "$MODEL" >p.tsv
+    [[ $(cell p.tsv "Alpha one" status) == present && $(cell p.tsv "Gamma one" status) != present ]]
+    near "$(cell p.tsv "Alpha one" identity)" 0.98 0.005
+    profile_of mixed
+    for filler in '!' '#' '$' I; do
+        paste - - <"$WORLD/mixed.fa" |
+            awk -v filler="$filler" '{ q = $2; gsub(/./, filler, q); print "@" substr($1, 2) "\n" $2 "\n+\n" q }' |
+            diadem reads -q --model "$MODEL" | cmp - calls.tsv
+    done
+}
+
 @test "reads that tie go to the species that is present and has such stretches" {
     profile_of ties
     near "$(cell p.tsv "Delta d0" called_reads)" 800 80

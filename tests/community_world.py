@@ -24,6 +24,16 @@ def sample(name, *sources, length=150, errors=0.0):
                 reads.write(f">s{number}r{at}\n{flip(read) if at % 2 else read}\n")
 
 
+def with_qualities(name):
+    """The same reads as FASTQ, with every other base at Q10 and wrong as often as that says."""
+    lines = Path(f"{name}.fa").read_text().split()
+    with open(f"{name}.fq", "w") as reads:
+        for header, read in zip(lines[::2], lines[1::2]):
+            wrong = (i % 2 and rng.random() < 0.1 for i in range(len(read)))
+            bases = (rng.choice("ACGT".replace(base, "")) if is_wrong else base for base, is_wrong in zip(read, wrong))
+            reads.write(f"@{header[1:]}\n{''.join(bases)}\n+\n{'I+' * (len(read) // 2)}\n")
+
+
 def with_copies(bases, *genes):
     step = len(bases) // (len(genes) + 1) // 3 * 3
     return "".join(bases[i * step : (i + 1) * step] + gene for i, gene in enumerate([*genes, ""]))
@@ -53,6 +63,7 @@ def species():
     border = evolve(alpha_one, 0.035)
     for name, reads in ("captured", 100), ("faintly_captured", 20):
         sample(name, *((border[start : start + 4000], reads) for start in range(0, SIZE, 40_000)))
+    with_qualities("mixed")
 
 
 def strains():

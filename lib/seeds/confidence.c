@@ -48,7 +48,8 @@ static float step_confidence(const Calibration *calibration, float position, con
 }
 
 /* Evolution's mismatches favour one codon position, and a sequencer's do not. That measure is noisy, so it counts only
- * as far as the gaps leave room for errors: a read without any has its plain mismatches. */
+ * as far as the gaps leave room for errors: a read without any has its mismatches, less those that its qualities
+ * expect. */
 static ReadPlace place_of(const Match *match) {
     const AlignmentCounts *counts = &match->counts;
     const float bases = (float)counts->bases, mismatches = (float)counts->mismatches / bases;
@@ -58,7 +59,7 @@ static ReadPlace place_of(const Match *match) {
     return (ReadPlace){.genome = match->genome + 1,
                        .position = match->position + 1,
                        .identity = 1 - ((float)counts->mismatches + (float)counts->gaps) / bases,
-                       .divergence = fminf(evolved, mismatches),
+                       .divergence = fminf(evolved, fmaxf(0, mismatches - (float)match->misread / MISREAD_SCALE)),
                        .aligned = bases / (float)match->bases,
                        .length = match->bases + (uint32_t)match->skipped};
 }

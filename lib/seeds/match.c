@@ -205,8 +205,10 @@ static void match_waiting(Matcher *matcher) {
     for (size_t first = 0, end = 0; first < count; first = end, labels++) {
         while (end < count && keys[end] >> 32 == keys[first] >> 32)
             end++;
-        matches[labels] = (Match){
-            .label = (uint32_t)(keys[first] >> 32), .bases = (uint16_t)molecule->bases, .skipped = molecule->skipped};
+        matches[labels] = (Match){.label = (uint32_t)(keys[first] >> 32),
+                                  .bases = (uint16_t)molecule->bases,
+                                  .skipped = molecule->skipped,
+                                  .misread = molecule->misread};
         chains[labels] = score_label(&search, molecule, keys + first, end - first, &matches[labels]);
         top = matches[labels].counts.score > matches[top].counts.score ? labels : top;
     }

@@ -13,10 +13,10 @@ typedef struct {
     uint32_t genome;   /* the number of the one that holds the best segment */
     uint64_t position; /* of that segment in it, from 0 */
     AlignmentCounts counts;
-    uint16_t bases;           /* the molecule's */
-    uint16_t searched;        /* the bases of the windows in which the label was found */
-    uint32_t distinctive : 1; /* every strain that may match as well was tried */
-    uint32_t skipped : 31;    /* as in Molecule */
+    uint16_t bases;                               /* the molecule's */
+    uint16_t searched;                            /* the bases of the windows in which the label was found */
+    uint32_t distinctive : 1;                     /* every strain that may match as well was tried */
+    uint32_t skipped : SKIPPED_BITS, misread : 8; /* as in Molecule */
 } Match;
 
 /* Scratch memory for one thread. */

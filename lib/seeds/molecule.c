@@ -47,14 +47,36 @@ static size_t add_long_read(Molecules *molecules, const Sequence *read) {
     return skipped;
 }
 
+/* MISREAD_SCALE times each Phred quality's chance of error. Those up to 3 are flags or fillers, and say nothing. */
+enum { GOOD_QUALITY = 32 };
+static const uint16_t MISREADS[GOOD_QUALITY + 1] = {0,   0,   0,   0,   1631, 1295, 1029, 817, 649, 516, 410,
+                                                    325, 258, 205, 163, 130,  103,  82,   65,  52,  41,  33,
+                                                    26,  21,  16,  13,  10,   8,    6,    5,   4,   3,   0};
+
+/* Of each mate's first bases, up to `kept`. */
+static uint8_t expected_misreads(const ReadPair *pair, size_t kept) {
+    size_t sum = 0, bases = 0;
+    for (const Sequence *mate = pair->mates; mate < pair->mates + pair->mate_count; mate++) {
+        const size_t length = min_size(mate->length, kept);
+        for (size_t i = 0; mate->quality && i < length; i++)
+            sum += MISREADS[min_size((uint8_t)(mate->quality[i] - '!'), GOOD_QUALITY)];
+        bases += length;
+    }
+    return (uint8_t)min_size(sum / max_size(1, bases), UINT8_MAX);
+}
+
 void molecules_add(Molecules *molecules, const ReadPair *pair) {
     Molecule molecule = {.first_window = (uint32_t)(molecules->windows.length / sizeof(Window))};
     PackedRead pieces[2];
     const size_t piece_count = insert_pieces(pair, pieces);
     for (size_t i = 0; i < piece_count; i++)
         add_short_read(molecules, &pieces[i]);
+    size_t skipped = 0;
     for (size_t i = 0; piece_count == 0 && i < pair->mate_count; i++)
-        molecule.skipped = (uint32_t)min_size(molecule.skipped + add_long_read(molecules, &pair->mates[i]), INT32_MAX);
+        skipped += add_long_read(molecules, &pair->mates[i]);
+    molecule.skipped = (uint32_t)min_size(skipped, low_bits(SKIPPED_BITS));
+    if (piece_count > 0) /* joined mates give about half of the insert each */
+        molecule.misread = expected_misreads(pair, piece_count == 2 ? SIZE_MAX : pieces[0].length / pair->mate_count);
     molecule.window_count = (uint32_t)(molecules->windows.length / sizeof(Window)) - molecule.first_window;
     molecule.is_pair = piece_count == 2 && molecule.window_count == 2 && pieces[1].length >= BLOCK_BASES;
     buffer_append(&molecules->molecules, &molecule, sizeof molecule);

@@ -11,6 +11,8 @@ enum {
     WINDOW_BASES = WINDOW_BLOCKS * BLOCK_BASES,
     READ_MAX_WINDOWS = 32, /* a longer read is sampled from end to end */
     MOLECULE_MAX_WINDOWS = 2 * READ_MAX_WINDOWS,
+    SKIPPED_BITS = 23,
+    MISREAD_SCALE = 4096,
 };
 
 /* A short read, or a piece of a long one. */
@@ -26,7 +28,8 @@ typedef struct {
     uint32_t first_seed, seed_count;
     uint32_t is_pair; /* 1 if its two windows are mates that do not meet */
     uint32_t bases;   /* the known ones of its windows */
-    uint32_t skipped; /* the bases of a long read that are in no window, up to INT32_MAX */
+    uint32_t skipped; /* the bases of a long read that are in no window, as far as SKIPPED_BITS count */
+    uint8_t misread;  /* of MISREAD_SCALE bases of a short read, those that its qualities expect to be wrong */
 } Molecule;
 
 /* Each is an array of what it is named for. A zeroed Molecules is empty. */
