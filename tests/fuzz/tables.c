@@ -136,9 +136,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
                                                     stage_outputs,   read_calls,    profile_table, taxa_by_samples,
                                                     reference_table, sample_sheet,  truth_of_reads};
     static MemoryFile file;
-    if (!taxonomy)
+    if (!taxonomy) {
         REQUIRE((taxonomy = taxonomy_load_path("seeds.model", &error)));
-    REQUIRE(seeds_list_genomes("seeds.model", &genomes, &error) == 0);
+        REQUIRE(seeds_list_genomes("seeds.model", &genomes, &error) == 0);
+    }
     if (size > 0)
         readers[data[0] % COUNT_OF(readers)](memory_file(&file, data + 1, size - 1));
     return 0;
