@@ -41,15 +41,13 @@ int main(void) {
         Match matches[LABELS];
         const size_t count = 1 + random_below(&random, 1 + random_below(&random, LABELS));
         for (size_t i = 0; i < count; i++)
-            matches[i] =
-                (Match){(uint32_t)random_below(&random, LABELS),
-                        (uint32_t)i,
-                        0,
-                        {.score = (int)(80 + random_below(&random, 40)), .bases = 150, .squared_bases = 150 * 150},
-                        150,
-                        150,
-                        1,
-                        0};
+            matches[i] = (Match){
+                .label = (uint32_t)random_below(&random, LABELS),
+                .genome = (uint32_t)i,
+                .counts = {.score = (int)(80 + random_below(&random, 40)), .bases = 150, .squared_bases = 150 * 150},
+                .bases = 150,
+                .searched = 150,
+                .distinctive = 1};
         Findings whole, merged, part;
         findings_clear(&whole);
         findings_clear(&merged);
