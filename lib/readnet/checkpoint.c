@@ -22,7 +22,7 @@ typedef struct {
 static Arrays arrays_of(const Network *network, const Moments *moments) {
     const size_t rows = vocabulary_rows(&network->shape.vocabulary),
                  parameters = shape_parameters(&network->shape, LAYER_COUNT);
-    return (Arrays){{{"embedding", network->table, rows * network->shape.embedding},
+    return (Arrays){{{"embedding", network->table, shape_table_values(&network->shape)},
                      {"parameters", network->parameters, parameters},
                      {"means", moments->means, parameters},
                      {"variances", moments->variances, parameters},

@@ -70,6 +70,10 @@ void layers_bind(const NetworkShape *shape, float *parameters, size_t end, Layer
     }
 }
 
+size_t shape_table_values(const NetworkShape *shape) {
+    return vocabulary_rows(&shape->vocabulary) * shape->embedding;
+}
+
 size_t shape_parameters(const NetworkShape *shape, size_t end) {
     Layer layers[LAYER_COUNT];
     layers_bind(shape, NULL, 0, layers);

@@ -63,6 +63,9 @@ Widths shape_widths(const NetworkShape *shape);
 /* The weights and biases in the layers before `end`, which may be LAYER_COUNT. */
 size_t shape_parameters(const NetworkShape *shape, size_t end);
 
+/* The values of the embedding. */
+size_t shape_table_values(const NetworkShape *shape);
+
 /* Sizes the layers. Unless parameters is NULL, points those before `end` into it. */
 void layers_bind(const NetworkShape *shape, float *parameters, size_t end, Layer *layers);
 

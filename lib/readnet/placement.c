@@ -9,10 +9,6 @@ void moments_lay_out(Moments *moments, const NetworkShape *shape, Arena *arena) 
     moments->row_variances = arena_floats(arena, vocabulary_rows(&shape->vocabulary));
 }
 
-static size_t table_values(const NetworkShape *shape) {
-    return vocabulary_rows(&shape->vocabulary) * shape->embedding;
-}
-
 static size_t row_variance_bytes(const NetworkShape *shape) {
     return vocabulary_rows(&shape->vocabulary) * sizeof(float);
 }
@@ -27,10 +23,10 @@ void placement_lay_out(Placement *placement, const Device *device, const Network
     shape->multiple = device->multiple;
     placed->embedding.width = shape->embedding;
     if (network->embedding.bytes) {
-        placed->embedding.bytes = arena_take(arena, table_values(shape), 1);
+        placed->embedding.bytes = arena_take(arena, shape_table_values(shape), 1);
         placed->embedding.scales = arena_floats(arena, shape->embedding);
     } else {
-        placed->embedding.floats = placed->table = arena_floats(arena, table_values(shape));
+        placed->embedding.floats = placed->table = arena_floats(arena, shape_table_values(shape));
     }
     placed->parameters = arena_floats(arena, shape_parameters(shape, LAYER_COUNT));
     placement->rounded = arena_take(arena, shape_parameters(shape, LAYER_COUNT), device->value_bytes);
@@ -100,10 +96,10 @@ void placement_send(Placement *placement, Queue *queue, const Network *network, 
         return;
     }
     if (embedding->bytes) {
-        device->send(queue, embedding->bytes, table_values(&network->shape), (void *)placed->embedding.bytes);
+        device->send(queue, embedding->bytes, shape_table_values(&network->shape), (void *)placed->embedding.bytes);
         device->send(queue, embedding->scales, embedding->width * sizeof(float), (void *)placed->embedding.scales);
     } else {
-        device->send(queue, embedding->floats, table_values(&network->shape) * sizeof(float), placed->table);
+        device->send(queue, embedding->floats, shape_table_values(&network->shape) * sizeof(float), placed->table);
     }
     send_layers(&placed->shape, queue, network->layers, placed->parameters);
     if (moments)
@@ -135,7 +131,7 @@ void placement_fetch(const Placement *placement, Queue *queue, const Network *ne
     const Device *device = queue->device;
     if (!device->own_memory)
         return;
-    device->fetch(queue, placement->network.table, table_values(&network->shape) * sizeof(float), network->table);
+    device->fetch(queue, placement->network.table, shape_table_values(&network->shape) * sizeof(float), network->table);
     fetch_layers(placement, queue, placement->network.parameters, network->parameters);
     fetch_layers(placement, queue, placement->moments.means, moments->means);
     fetch_layers(placement, queue, placement->moments.variances, moments->variances);

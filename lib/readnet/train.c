@@ -38,7 +38,7 @@ static MemoryNeed phase_bytes(const Training *training, bool pretraining) {
 
 MemoryNeed training_bytes(const Training *training) {
     const TrainingPlan *plan = &training->plan;
-    const size_t values = vocabulary_rows(&plan->shape.vocabulary) * plan->shape.embedding;
+    const size_t values = shape_table_values(&plan->shape);
     const size_t saving = values + shape_parameters(&plan->shape, LAYER_COUNT) * sizeof(float);
     const MemoryNeed first = phase_bytes(training, plan->pretraining.steps > 0), last = phase_bytes(training, false);
     return (MemoryNeed){values * sizeof(float) + max_size(saving, max_size(first.host, last.host)),

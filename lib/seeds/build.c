@@ -111,7 +111,7 @@ static int fill_table(const ModelBuild *build, SeedPart *part, uint64_t planned_
     const size_t room = budget - min_size(budget, genomes_block_count(genomes) * sizeof(BaseBlock));
     int *species = allocate(genomes->count, sizeof *species);
     for (size_t i = 0; i < genomes->count; i++)
-        species[i] = taxon_up_to(taxonomy, taxonomy->labels[genomes->labels[i]].taxon, RANK_SPECIES);
+        species[i] = label_species(taxonomy, genomes->labels[i]);
     SeedTable *table = &part->table;
     *table = (SeedTable){.reach = build->draft.model.settings.reach, .keep = room ? SEED_KEEP_ALL : 0};
     while (table->keep >= MIN_KEEP) {

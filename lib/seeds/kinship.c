@@ -35,10 +35,6 @@ static bool is_one_species(const Resemblance *pair) {
     return pair->shared >= STRAIN_SHARED && 2 * pair->close >= pair->shared;
 }
 
-static int species_of(const Taxonomy *taxonomy, size_t label) {
-    return taxon_up_to(taxonomy, taxonomy->labels[label].taxon, RANK_SPECIES);
-}
-
 /* ---- Warnings ---- */
 
 typedef struct {
@@ -61,7 +57,7 @@ static void warn_of_pairs(const Taxonomy *taxonomy, const Resemblances *found, W
     for (const Resemblance *pair = found->items; pair < found->items + found->count; pair++) {
         const size_t first = min_size(pair->label, pair->other), second = max_size(pair->label, pair->other);
         const Label *a = &taxonomy->labels[first], *b = &taxonomy->labels[second];
-        const int a_species = species_of(taxonomy, first), b_species = species_of(taxonomy, second);
+        const int a_species = label_species(taxonomy, first), b_species = label_species(taxonomy, second);
         const bool are_parted = has_lineage(a) && has_lineage(b) && !taxon_within(taxonomy, a_species, b_species) &&
                                 !taxon_within(taxonomy, b_species, a_species);
         if (!are_kin(taxonomy, pair) || has_twin[second])
@@ -83,10 +79,10 @@ static size_t labels_in(const Taxonomy *taxonomy, int clade) {
 static void warn_of_strangers(const Taxonomy *taxonomy, const Resemblances *found, Warnings *warnings) {
     bool *has_kin = allocate(taxonomy->label_count, sizeof *has_kin);
     for (const Resemblance *pair = found->items; pair < found->items + found->count; pair++)
-        if (species_of(taxonomy, pair->label) == species_of(taxonomy, pair->other))
+        if (label_species(taxonomy, pair->label) == label_species(taxonomy, pair->other))
             has_kin[pair->label] = has_kin[pair->other] = true;
     for (size_t label = 0; label < taxonomy->label_count; label++) {
-        const int species = species_of(taxonomy, label);
+        const int species = label_species(taxonomy, label);
         const Label *own = &taxonomy->labels[label];
         if (!has_kin[label] && taxonomy->taxa[species].rank == RANK_SPECIES && labels_in(taxonomy, species) > 1 &&
             own->bases >= (uint64_t)USUAL_PROBES * PROBE_BASES)
@@ -129,7 +125,7 @@ static const Resemblance **find_anchors(const Taxonomy *taxonomy, const Resembla
     for (const Resemblance *pair = found->items; pair < found->items + found->count; pair++) {
         const Resemblance **held = &anchors[first_of(species, pair->label)];
         if (has_lineage(&taxonomy->labels[pair->other]) && are_kin(taxonomy, pair) && is_one_species(pair) &&
-            taxonomy->taxa[species_of(taxonomy, pair->other)].rank == RANK_SPECIES &&
+            taxonomy->taxa[label_species(taxonomy, pair->other)].rank == RANK_SPECIES &&
             (!*held || pair->close > (*held)->close))
             *held = pair;
     }
@@ -195,7 +191,7 @@ static size_t usual_probes(const Taxonomy *taxonomy) {
 static bool plan_strain_probes(const Taxonomy *taxonomy, size_t *probes) {
     size_t alignments = 0, genomes = 0;
     for (size_t label = 0; label < taxonomy->label_count; label++) {
-        const int species = species_of(taxonomy, label);
+        const int species = label_species(taxonomy, label);
         const size_t strains = taxonomy->taxa[species].rank == RANK_SPECIES ? labels_in(taxonomy, species) : 0;
         probes[label] = strains > 1;
         genomes += probes[label] * taxonomy->labels[label].genomes;

@@ -54,7 +54,7 @@ static void note_matches(void *context, size_t probe, Match *matches, size_t cou
     Probing *probing = context;
     const Taxonomy *taxonomy = probing->survey->taxonomy;
     ProbedGenome *own = probing->genome;
-    const int species = taxon_up_to(taxonomy, taxonomy->labels[own->label].taxon, RANK_SPECIES);
+    const int species = label_species(taxonomy, own->label);
     for (const Match *match = matches; match < matches + count; match++) {
         const int score = match->counts.score;
         if (match->label == own->label || score < SHARED_SCORE || taxonomy->labels[match->label].host)

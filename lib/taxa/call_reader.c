@@ -9,8 +9,7 @@
 static const char *const LEADING[] = {"read_id", "taxon", "rank", "confidence", NULL};
 enum { BATCH_LINES = 2048 }; /* about 256 kB, which stays in a core's cache */
 enum { BATCH_BYTES = 1 << 20 };
-static const char *const PLACE_HEADINGS[] = {"genome", "position", "identity", "divergence", "aligned", "length"};
-enum { GENOME, POSITION, IDENTITY, DIVERGENCE, ALIGNED, LENGTH, PLACE_COUNT };
+enum { GENOME, POSITION, IDENTITY, DIVERGENCE, ALIGNED, LENGTH }; /* as in PLACE_HEADINGS */
 enum { ID, TAXON, RANK, CONFIDENCE, LEADING_COUNT };
 
 struct CallReader {

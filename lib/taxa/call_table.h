@@ -8,6 +8,9 @@
 #include "lib/base/threads.h"
 #include "lib/taxa/coverage.h"
 
+enum { PLACE_COUNT = 6 };
+extern const char *const PLACE_HEADINGS[PLACE_COUNT];
+
 /* Only read after it is made, so threads may share it. It borrows the taxonomy. */
 typedef struct CallWriter CallWriter;
 

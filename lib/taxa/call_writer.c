@@ -64,13 +64,15 @@ void call_writer_free(CallWriter *writer) {
     free(writer);
 }
 
+const char *const PLACE_HEADINGS[PLACE_COUNT] = {"genome", "position", "identity", "divergence", "aligned", "length"};
+
 void call_writer_header(const CallWriter *writer, Buffer *text) {
     buffer_text(text, "read_id\ttaxon\trank\tconfidence");
     for (size_t i = 0; i < writer->column_count; i++)
         buffer_format(text, "\t%s_confidence", RANK_NAMES[writer->columns[i]]);
-    buffer_text(text, writer->last_columns == WITH_PLACES
-                          ? "\tseed\tgenome\tposition\tidentity\tdivergence\taligned\tlength"
-                          : "\tseed");
+    buffer_text(text, "\tseed");
+    for (size_t i = 0; writer->last_columns == WITH_PLACES && i < PLACE_COUNT; i++)
+        buffer_format(text, "\t%s", PLACE_HEADINGS[i]);
     for (size_t i = 0; writer->last_columns == WITH_PROBABILITIES && i < writer->taxonomy->label_count; i++)
         buffer_format(text, "\t%s", writer->taxonomy->labels[i].name);
     buffer_char(text, '\n');

@@ -43,8 +43,7 @@ typedef struct {
 } Claiming;
 
 static bool passes(const Profile *profile, int taxon) {
-    const Abundance *own = &profile->taxa[taxon];
-    return profile->taxonomy->taxa[taxon].rank == RANK_SPECIES && own->called && !has_failed(own);
+    return is_called_species(profile, taxon) && !has_failed(&profile->taxa[taxon]);
 }
 
 static void add_leftover(Leftover *sum, const Leftover *part) {
@@ -70,7 +69,7 @@ static void add_leftover(Leftover *sum, const Leftover *part) {
  * called. `taken` is the share of the close ones that species take. */
 static Leftover label_leftover(const Profile *profile, int label, const LabelTally *reads, double taken,
                                double *claim) {
-    const int species = taxon_up_to(profile->taxonomy, profile->taxonomy->labels[label].taxon, RANK_SPECIES);
+    const int species = label_species(profile->taxonomy, label);
     const double cutoff = passes(profile, species) ? profile->taxa[species].cutoff : 0;
     const bool is_amplicon = profile->library == LIBRARY_AMPLICON;
     Leftover left = {.nearest = label, .all_reads = (double)reads->reads, .all_bases = (double)reads->bases};

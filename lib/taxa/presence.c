@@ -122,10 +122,6 @@ static Presence judge_amplicons(const Profile *profile, int species, const Label
     return profile->taxa[species].called < FEWEST_AMPLICONS ? VERDICT_FEW_READS : VERDICT_PRESENT;
 }
 
-static bool is_called_species(const Profile *profile, int taxon) {
-    return profile->taxonomy->taxa[taxon].rank == RANK_SPECIES && profile->taxa[taxon].called > 0;
-}
-
 /* The differences of the species whose reads have the fewest, among those with enough reads to tell. */
 static double amplicon_error_rate(const Profile *profile, const Tally *tally, LabelTally *sum) {
     double lowest = INFINITY;

@@ -89,7 +89,7 @@ static void share_reads(Profile *profile, const Tally *tally) {
     meet_demands(profile, unknown);
     for (int t = 1; t < count; t++) {
         taxa[t].unknown.reads *= unknown[unknown_species_parent(taxonomy, t)];
-        if (taxonomy->taxa[t].rank != RANK_SPECIES || !taxa[t].called)
+        if (!is_called_species(profile, t))
             continue;
         taxa[t].direct_reads = claims[t] * known[taxonomy->taxa[t].parent];
         if (!has_failed(&taxa[t]))

@@ -64,6 +64,10 @@ typedef struct {
     size_t count;
 } Profile;
 
+static inline bool is_called_species(const Profile *profile, int taxon) {
+    return profile->taxonomy->taxa[taxon].rank == RANK_SPECIES && profile->taxa[taxon].called > 0;
+}
+
 /* Borrows the tally's taxonomy, and the sample's name. Calls without places are never tested. */
 Profile profile_estimate(const Tally *tally, const char *sample, bool test_presence);
 void profile_free(Profile *profile);

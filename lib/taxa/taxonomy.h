@@ -88,6 +88,11 @@ static inline int taxon_up_to(const Taxonomy *taxonomy, int taxon, Rank rank) {
     return taxon;
 }
 
+/* The species that a label is in, or else its own taxon. */
+static inline int label_species(const Taxonomy *taxonomy, size_t label) {
+    return taxon_up_to(taxonomy, taxonomy->labels[label].taxon, RANK_SPECIES);
+}
+
 /* Whether taxon is clade or lies below it. */
 static inline bool taxon_within(const Taxonomy *taxonomy, int taxon, int clade) {
     return taxon >= clade && taxon < taxonomy->taxa[clade].end;

@@ -30,13 +30,9 @@ static Device device_for(const Rig *rig, Workload workload) {
     return device;
 }
 
-static size_t table_values(const NetworkShape *shape) {
-    return vocabulary_rows(&shape->vocabulary) * shape->embedding;
-}
-
 static Network *copy_of(const Network *network) {
     Network *copy = network_create(&network->shape, 0);
-    memcpy(copy->table, network->table, table_values(&network->shape) * sizeof(float));
+    memcpy(copy->table, network->table, shape_table_values(&network->shape) * sizeof(float));
     memcpy(copy->parameters, network->parameters, shape_parameters(&network->shape, LAYER_COUNT) * sizeof(float));
     return copy;
 }
@@ -103,7 +99,7 @@ static void compare_steps(const Rig *rig, Workload workload) {
     }
     printf("; embedding's step and variances:");
     check_error(
-        relative_error(got.network->table, expected.network->table, before->table, table_values(&before->shape)),
+        relative_error(got.network->table, expected.network->table, before->table, shape_table_values(&before->shape)),
         workload == WORK_EXACT ? 0.02 : 0.15);
     check_error(relative_error(trainer_moments(got.trainer)->row_variances,
                                trainer_moments(expected.trainer)->row_variances, NULL,
