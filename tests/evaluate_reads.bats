@@ -51,6 +51,8 @@ scores() {
     tail -n 1 two.tsv >again.tsv
     fails_with 1 "occurs twice" scores --truth truth.csv <(cat two.tsv again.tsv)
     fails_with 1 "line 2: the row needs a read and its taxon" scores --truth <(printf 'read_id,taxon\nr1,\n') two.tsv
+    fails_with 1 'has no column "lineage", but one named "Linage"' scores --truth <(sed 1s/Lineage/Linage/ truth.csv) two.tsv
+    fails_with 1 'has no column "label", but one named "Lable"' scores --truth <(sed 1s/Label/Lable/ truth.csv) two.tsv
     printf 'lost;Alpha one;\r\n' >>truth.csv
     fails_with 1 'line 5: the read "lost" occurs twice' scores --truth truth.csv two.tsv
 }

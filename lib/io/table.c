@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "lib/base/bytes.h"
+#include "lib/io/headings.h"
 #include "lib/io/input.h"
 
 /* The header must start within so many lines and bytes, and a quote must be closed within as many. */
@@ -115,28 +116,33 @@ static bool split(TableRow *row, const char *line, char delimiter) {
     return true;
 }
 
-static int folded(char c) {
-    return c == ' ' || c == '-' ? '_' : tolower((unsigned char)c);
-}
-
-static bool has_name(const char *cell, const char *names) {
-    cell += strspn(cell, "# ");
-    for (;; names++) {
-        const char *c = cell;
-        for (; *c && *names && *names != '|' && folded(*c) == folded(*names); c++)
-            names++;
-        if (!*c && (!*names || *names == '|'))
-            return true;
-        if (!(names = strchr(names, '|')))
-            return false;
-    }
-}
-
 static int find_column(const TableRow *row, size_t from, const char *names) {
     for (size_t i = from; i < row->count; i++)
-        if (has_name(row->cells[i], names))
+        if (heading_is(row->cells[i], names))
             return (int)i;
     return -1;
+}
+
+static bool is_known(const char *heading, const char *const *known) {
+    for (; *known; known++)
+        if (heading_is(heading, *known))
+            return true;
+    return false;
+}
+
+/* The first heading that is none of the known ones, but resembles one of `names`; or NULL. */
+static const char *find_misspelling(const TableRow *header, const char *names, const char *const *known) {
+    for (size_t i = 0; i < header->count; i++)
+        if (heading_resembles(header->cells[i], names) && !is_known(header->cells[i], known))
+            return header->cells[i];
+    return NULL;
+}
+
+static int refuse_misspelling(const Table *table, const char *heading, const char *names, Error *error) {
+    const char *meant = heading_resembles(heading, names);
+    return error_set(error,
+                     "%s: has no column \"%.*s\", but one named \"%s\"; correct that heading, or make it less alike",
+                     table_name(table), (int)strcspn(meant, "|"), meant, heading);
 }
 
 static int read_line(Table *table, char **line, Error *error) {
@@ -165,34 +171,6 @@ int table_next_line(Table *table, char **line, Error *error) {
         got = read_line(table, line, error);
     table->line += got > 0;
     return got;
-}
-
-static int find_named_header(Table *table, const char *const *required, Error *error) {
-    const char *lacking = required[0];
-    size_t most_found = 0;
-    for (size_t line = 0; line < table->ahead_count; line++)
-        for (const char *delimiter = DELIMITERS; *delimiter; delimiter++) {
-            if (!split(&table->header, table->ahead[line], *delimiter))
-                continue;
-            const char *missing = NULL;
-            size_t found = 0;
-            for (const char *const *name = required; *name; name++)
-                if (find_column(&table->header, 0, *name) >= 0)
-                    found++;
-                else if (!missing)
-                    missing = *name;
-            if (!missing) {
-                table->delimiter = *delimiter;
-                table->header_line = line;
-                return 0;
-            }
-            if (found > most_found) {
-                most_found = found;
-                lacking = missing;
-            }
-        }
-    return error_set(error, "%s: has no column \"%.*s\"; is it the right kind of table?", table_name(table),
-                     (int)strcspn(lacking, "|"), lacking);
 }
 
 /* The delimiter that splits most lines. Commas and semicolons also occur inside cells, so they must lead clearly. */
@@ -231,6 +209,41 @@ static int find_first_row(Table *table, Error *error) {
                : error_set(error, "%s: has no row of cells separated by tabs, commas or semicolons", table_name(table));
 }
 
+static int find_named_header(Table *table, const char *const *required, Error *error) {
+    const char *lacking = required[0];
+    size_t most_found = 0;
+    for (size_t line = 0; line < table->ahead_count; line++)
+        for (const char *delimiter = DELIMITERS; *delimiter; delimiter++) {
+            if (!split(&table->header, table->ahead[line], *delimiter))
+                continue;
+            const char *missing = NULL;
+            size_t found = 0;
+            for (const char *const *name = required; *name; name++)
+                if (find_column(&table->header, 0, *name) >= 0)
+                    found++;
+                else if (!missing)
+                    missing = *name;
+            if (!missing) {
+                table->delimiter = *delimiter;
+                table->header_line = line;
+                return 0;
+            }
+            if (found > most_found) {
+                most_found = found;
+                lacking = missing;
+                table->delimiter = *delimiter;
+                table->header_line = line;
+            }
+        }
+    bool has_header = most_found ? split(&table->header, table->ahead[table->header_line], table->delimiter)
+                                 : find_first_row(table, error) == 0;
+    const char *heading = has_header ? find_misspelling(&table->header, lacking, required) : NULL;
+    if (heading)
+        return refuse_misspelling(table, heading, lacking, error);
+    return error_set(error, "%s: has no column \"%.*s\"; is it the right kind of table?", table_name(table),
+                     (int)strcspn(lacking, "|"), lacking);
+}
+
 static int check_cell_count(const Table *table, const TableRow *row, Error *error) {
     return row->count < TOO_MANY_CELLS ? 0 : table_error(table, error, "%d cells or more", TOO_MANY_CELLS);
 }
@@ -256,7 +269,7 @@ static int find_header(Table *table, const char *const *required, Error *error) 
     for (size_t i = 0; i < table->header.count; i++) {
         const char *heading = table->header.cells[i];
         for (const char *const *name = required; name && *name; name++)
-            if (has_name(heading, *name) && find_column(&table->header, i + 1, heading) >= 0)
+            if (heading_is(heading, *name) && find_column(&table->header, i + 1, heading) >= 0)
                 return table_error(table, error, "two columns are named \"%s\"", heading);
     }
     return 0;
@@ -313,6 +326,15 @@ const char *table_heading(const Table *table, int column) {
 
 int table_column(const Table *table, const char *names) {
     return find_column(&table->header, 0, names);
+}
+
+int table_check_headings(const Table *table, const char *const *known, Error *error) {
+    for (const char *const *names = known; *names; names++) {
+        const char *heading = table_column(table, *names) < 0 ? find_misspelling(&table->header, *names, known) : NULL;
+        if (heading)
+            return refuse_misspelling(table, heading, *names, error);
+    }
+    return 0;
 }
 
 void table_reread_header(Table *table) {

@@ -28,6 +28,10 @@ const char *table_heading(const Table *table, int column);
 /* The first column of that name (as in `required`), or -1. */
 int table_column(const Table *table, const char *names);
 
+/* Fails if the table lacks one of the NULL-terminated `known` columns (each as in `required`), and has a heading that
+ * is none of them but nearly matches that one, as "linage" does "lineage". List every column that has a meaning. */
+MUST_CHECK int table_check_headings(const Table *table, const char *const *known, Error *error);
+
 /* For a table that turns out to have no header: the next row is the header's own. */
 void table_reread_header(Table *table);
 

@@ -81,7 +81,8 @@ ReadTruth *read_truth_open(const char *path, const Taxonomy *taxonomy, Error *er
         return truth;
     const char *const required[] = {"read_id|read|id", "taxon|label|species", NULL};
     Table *table = table_open(path, required, error);
-    if (!table || read_rows(truth, table, required, error) < 0) {
+    const char *const known[] = {required[0], required[1], "lineage", NULL};
+    if (!table || table_check_headings(table, known, error) < 0 || read_rows(truth, table, required, error) < 0) {
         read_truth_close(truth);
         truth = NULL;
     }
