@@ -97,3 +97,22 @@ names_each_input() {
     diadem contigs -q -o /dev/stderr /dev/null 2>>log
     [[ $(cut -f 1 log | xargs) == "earlier sequence_id sequence_id" ]]
 }
+
+@test "a replaced output keeps its mode, whatever the umask" {
+    umask 022
+    for mode in 664 600; do
+        touch calls.tsv
+        chmod $mode calls.tsv
+        diadem contigs -q -o calls.tsv "$EXAMPLE"
+        [[ -s calls.tsv && $(stat -c %a calls.tsv) == "$mode" ]]
+    done
+}
+
+@test "a read-only folder is named as the cause" {
+    local bound_by_modes=()
+    ((EUID != 0)) || bound_by_modes=(setpriv --bounding-set -dac_override --inh-caps -dac_override)
+    mkdir -m 555 locked
+    fails_with 1 "locked/classes: cannot make this folder: Permission denied" \
+        "${bound_by_modes[@]}" diadem contigs --split locked/classes "$EXAMPLE"
+    fails_with 1 ".fa: Permission denied" "${bound_by_modes[@]}" diadem contigs --split locked "$EXAMPLE"
+}

@@ -55,6 +55,15 @@ static void forget_temporary(Output *output) {
     output->temporary = NULL;
 }
 
+/* Past the umask. A group that cannot be kept must not pass its rights on to ours, and a file system without modes is
+ * no reason to fail. */
+static void copy_access(int descriptor, const struct stat *existing) {
+    mode_t mode = existing->st_mode & 0777;
+    if (fchown(descriptor, (uid_t)-1, existing->st_gid) < 0)
+        mode &= 0707 | (mode & 07) << 3;
+    fchmod(descriptor, mode);
+}
+
 /* The temporary file is hidden, and beside its target so that the rename is atomic. */
 static int open_temporary(Output *output, const struct stat *existing) {
     const char *name = basename(output->target);
@@ -63,9 +72,11 @@ static int open_temporary(Output *output, const struct stat *existing) {
         return -1;
     char *path = text_printf("%.*s.%.200s.%08x.partial", (int)(name - output->target), output->target, name, tag);
     unfinished_add(output->temporary = path);
-    int descriptor = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, existing ? existing->st_mode & 0777 : 0666);
+    int descriptor = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, existing ? existing->st_mode & 0700 : 0666);
     if (descriptor < 0)
         forget_temporary(output);
+    else if (existing)
+        copy_access(descriptor, existing);
     return descriptor;
 }
 
@@ -251,9 +262,10 @@ int make_folder(const char *path, Error *error) {
     for (char *slash = strchr(prefix + 1, '/'); slash && status == 0; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
         struct stat existing;
-        if (mkdir(prefix, 0777) < 0 && (stat(prefix, &existing) < 0 || !S_ISDIR(existing.st_mode)))
-            status = errno == EEXIST ? error_set(error, "%s: is a file, not a folder", prefix)
-                                     : error_set(error, "%s: cannot make this folder: %s", prefix, strerror(errno));
+        const int cause = mkdir(prefix, 0777) < 0 ? errno : 0;
+        if (cause && (stat(prefix, &existing) < 0 || !S_ISDIR(existing.st_mode)))
+            status = cause == EEXIST ? error_set(error, "%s: is a file, not a folder", prefix)
+                                     : error_set(error, "%s: cannot make this folder: %s", prefix, strerror(cause));
         *slash = '/';
     }
     free(prefix);
