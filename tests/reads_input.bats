@@ -71,6 +71,18 @@ interleave() {
     as_single blocks.gz
 }
 
+@test "reads: FASTQ in BGZF needs no end block, unless its writer plainly stopped early" {
+    for mate in 1 2; do
+        for part in 1,80p "81,\$p"; do sed -n "$part" r$mate.fq | bgzip | head -c -28; done >open$mate.gz
+    done
+    as_single open1.gz
+    as_paired open1.gz open2.gz
+    # Records of 16 bytes end where a block does. These are the blocks that a killed run has written.
+    printf '@%04d\nACG\n+\nIII\n' {1..8160} | diadem workflow scatter --reads -n 1 -o whole -
+    head -c -28 whole/001_1.gz >killed.gz
+    refused "its end block is missing" killed.gz
+}
+
 @test "reads: standard input, process substitution, and options after file names" {
     gzip <r1.fq | as_single -
     as_single <r1.fa
@@ -143,8 +155,12 @@ interleave() {
 @test "reads: cut gzip, BGZF, BAM and FASTQ are refused" {
     gzip <r1.fq | head -c -20 >cut.gz
     refused "cut.gz: " cut.gz
-    bgzip <r1.fq | head -c -28 >no_end.gz
-    refused "no_end.gz: " no_end.gz
+    bgzip <r1.fa | head -c -28 >no_end.gz
+    refused "no_end.gz: the BGZF data is cut short" no_end.gz
+    bgzip <r1.fq | head -c -29 >in_block.gz
+    refused "in_block.gz: " in_block.gz
+    head -n -1 r1.fq | bgzip | head -c -28 >in_record.gz
+    refused "in_record.gz: record 40" in_record.gz
     samtools import -0 r1.fq -O bam | head -c -28 >no_end.bam
     refused "no_end.bam: " no_end.bam
     for lines in 1 2 3; do

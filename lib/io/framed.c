@@ -64,8 +64,10 @@ int framed_open(FramedReader *reader, const char *path, const StreamKind *kind, 
     if (got < 0)
         return -1;
     const StreamStart *start = preamble;
-    if (memcmp(start->magic, kind->newest.magic, sizeof start->magic) != 0)
-        return error_set(error, "%s: is %s %s", input_name(reader->input), got ? "not" : "empty, not", kind->what);
+    if (memcmp(start->magic, kind->newest.magic, sizeof start->magic) != 0) {
+        error_format(error, "%s: is %s %s", input_name(reader->input), got ? "not" : "empty, not", kind->what);
+        return input_explain_kind(reader->input, NULL, error);
+    }
     if (start->version > kind->newest.version)
         return error_set(error, "%s: has stream version %u, newer than this Diadem reads (%u); upgrade Diadem",
                          input_name(reader->input), start->version, kind->newest.version);

@@ -1,6 +1,7 @@
 #include "lib/io/gunzip.h"
 
 #include <errno.h>
+#include <htslib/bgzf.h>
 #include <isa-l/igzip_lib.h>
 #include <stdlib.h>
 #include <string.h>
@@ -17,6 +18,7 @@ enum {
 struct Gunzip {
     hFILE *file;
     bool is_bgzf, file_ended, in_member, needs_end_block;
+    bool has_unfilled_block; /* since the last end block */
     struct inflate_state state;
     uint8_t packed[PACKED_BYTES];
 };
@@ -32,6 +34,12 @@ Gunzip *gunzip_create(hFILE *file, bool is_bgzf) {
 
 void gunzip_free(Gunzip *gunzip) {
     free(gunzip);
+}
+
+GunzipEnding gunzip_ending(const Gunzip *gunzip) {
+    if (!gunzip->needs_end_block)
+        return GUNZIP_WHOLE;
+    return gunzip->has_unfilled_block ? GUNZIP_NO_END_BLOCK : GUNZIP_ABANDONED;
 }
 
 static int top_up(Gunzip *gunzip, size_t wanted, Error *error) {
@@ -56,8 +64,7 @@ static int start_member(Gunzip *gunzip, Error *error) {
         if (top_up(gunzip, HEADER_BYTES, error) < 0)
             return -1;
         if (state->avail_in == 0)
-            return gunzip->needs_end_block ? error_set(error, "the BGZF data is cut short: its end block is missing")
-                                           : 0;
+            return 0;
         if (*state->next_in != 0)
             break;
     }
@@ -85,6 +92,8 @@ ssize_t gunzip_read(Gunzip *gunzip, void *bytes, size_t count, Error *error) {
         if (state->block_state == ISAL_BLOCK_FINISH) {
             gunzip->in_member = false;
             gunzip->needs_end_block = gunzip->needs_end_block && state->total_out > 0;
+            gunzip->has_unfilled_block =
+                gunzip->needs_end_block && (gunzip->has_unfilled_block || state->total_out != BGZF_BLOCK_SIZE);
         } else if (state->avail_in == 0 && state->avail_out > 0 && gunzip->file_ended) {
             return error_set(error, "the gzip data is cut short");
         }

@@ -9,11 +9,20 @@
 
 typedef struct Gunzip Gunzip;
 
-/* Borrows file. BGZF must end with its empty block, the only sign that it was not cut between two blocks. */
+/* Borrows file. */
 Gunzip *gunzip_create(hFILE *file, bool is_bgzf);
 
 /* Gives count bytes, or fewer only at the end; or -1, with a message that does not name the file. */
 MUST_CHECK ssize_t gunzip_read(Gunzip *gunzip, void *bytes, size_t count, Error *error);
+
+/* How data that has been read to its end ended. BGZF's empty last block is its only sign of not being cut. */
+typedef enum {
+    GUNZIP_WHOLE,
+    GUNZIP_NO_END_BLOCK, /* as bcl2fastq writes it, or cut between two blocks */
+    GUNZIP_ABANDONED     /* only blocks as htslib fills them: its writer, which may be Diadem, stopped early */
+} GunzipEnding;
+
+GunzipEnding gunzip_ending(const Gunzip *gunzip);
 
 void gunzip_free(Gunzip *gunzip);
 

@@ -2,9 +2,12 @@
 
 #include <htslib/hfile.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "lib/io/guard.h"
 #include "lib/io/gunzip.h"
+#include "lib/io/kinds.h"
+#include "lib/io/relay.h"
 
 enum { READ_BYTES = 128 << 10 }; /* stays in the L2 cache while it is parsed */
 
@@ -16,7 +19,9 @@ struct Input {
     off_t size; /* 0 for a pipe */
     Buffer window;
     size_t next; /* in window */
-    bool ended;
+    char start[KIND_BYTES];
+    size_t start_length;
+    bool ended, defers_end_check;
 };
 
 /* By magic number, since htslib knows some of these only in some builds. */
@@ -56,20 +61,44 @@ static int detect_format(Input *input, Error *error) {
     return 0;
 }
 
-Input *input_open(const char *path, Error *error) {
-    struct stat status;
-    int descriptor = guard_open(path, &status, error);
-    if (descriptor < 0)
-        return NULL;
+/* Takes the descriptor over. */
+static Input *input_of_descriptor(int descriptor, const char *path, off_t size, Error *error) {
     Input *input = allocate(1, sizeof *input);
     input->name = text_copy(input_display_name(path));
-    input->size = S_ISREG(status.st_mode) ? status.st_size : 0;
+    input->size = size;
     input->file = allocated(hdopen(descriptor, "r"));
     if (detect_format(input, error) < 0) {
         input_close(input);
         return NULL;
     }
     return input;
+}
+
+Input *input_open(const char *path, Error *error) {
+    struct stat status;
+    int descriptor = guard_open(path, &status, error);
+    if (descriptor < 0)
+        return NULL;
+    return input_of_descriptor(descriptor, path, S_ISREG(status.st_mode) ? status.st_size : 0, error);
+}
+
+int input_open_both(const char *const paths[2], Input *inputs[2], Error *error) {
+    inputs[0] = inputs[1] = NULL;
+    int relayed[2];
+    if (!relay_is_needed(paths)) {
+        if ((inputs[0] = input_open(paths[0], error)))
+            inputs[1] = input_open(paths[1], error);
+    } else if (relay_open(paths, relayed, error) == 0) {
+        if ((inputs[0] = input_of_descriptor(relayed[0], paths[0], 0, error)))
+            inputs[1] = input_of_descriptor(relayed[1], paths[1], 0, error);
+        else
+            close(relayed[1]);
+    }
+    if (inputs[1])
+        return 0;
+    input_close(inputs[0]);
+    inputs[0] = NULL;
+    return -1;
 }
 
 void input_close(Input *input) {
@@ -97,16 +126,39 @@ htsFile *input_bam(const Input *input) {
     return input->bam;
 }
 
+void input_defer_end_check(Input *input) {
+    input->defers_end_check = true;
+}
+
+int input_check_end(const Input *input, bool records_are_whole, Error *error) {
+    GunzipEnding ending = input->gunzip ? gunzip_ending(input->gunzip) : GUNZIP_WHOLE;
+    if (ending == GUNZIP_WHOLE || (ending == GUNZIP_NO_END_BLOCK && records_are_whole))
+        return 0;
+    return error_set(error, "%s: the BGZF data is cut short: its end block is missing", input->name);
+}
+
+int input_explain_kind(const Input *input, const char *fallback, Error *error) {
+    const char *advice = input->bam ? kind_advice("BAM\1", 4) : kind_advice(input->start, input->start_length);
+    return advice || fallback ? error_set(error, "%s; %s", error->message, advice ? advice : fallback) : -1;
+}
+
 static ssize_t read_source(Input *input, void *bytes, size_t count, Error *error) {
-    if (input->bam)
-        return error_set(error, "%s: is a BAM file, which is not what is expected here", input->name);
+    if (input->bam) {
+        error_format(error, "%s: is a BAM file, which is not what is expected here", input->name);
+        return input_explain_kind(input, NULL, error);
+    }
     if (input->ended)
         return 0;
     ssize_t got = input->gunzip ? gunzip_read(input->gunzip, bytes, count, error) : hread(input->file, bytes, count);
     if (got < 0)
         return input->gunzip ? error_set(error, "%s: %s", input->name, error->message)
                              : error_system(error, input->name);
+    size_t noted = min_size((size_t)got, sizeof input->start - input->start_length);
+    memcpy(input->start + input->start_length, bytes, noted);
+    input->start_length += noted;
     input->ended = (size_t)got < count;
+    if (input->ended && !input->defers_end_check && input_check_end(input, false, error) < 0)
+        return -1;
     return got;
 }
 

@@ -17,6 +17,11 @@ enum { MAX_LINE_BYTES = 64 << 20 }; /* for input_line */
 typedef struct Input Input;
 
 Input *input_open(const char *path, Error *error);
+
+/* For two files that are read in step. If they are pipes, one program may open and fill them in any order. On failure
+ * both inputs are NULL. */
+MUST_CHECK int input_open_both(const char *const paths[2], Input *inputs[2], Error *error);
+
 void input_close(Input *input);
 
 /* The path, or "standard input". */
@@ -36,6 +41,15 @@ void input_skip(Input *input, size_t count);
 /* Returns 1 and the next line, 0 at the end, or -1. The line is NUL-terminated, has no LF, CRLF or byte-order mark, and
  * may be changed by the caller until the next call. */
 MUST_CHECK int input_line(Input *input, char **line, size_t *length, Error *error);
+
+/* BGZF without its end block is an error of the read that meets the end. A caller who may know better defers that, and
+ * checks when all is read. If its records show that they are whole, only a writer that plainly stopped early fails. */
+void input_defer_end_check(Input *input);
+MUST_CHECK int input_check_end(const Input *input, bool records_are_whole, Error *error);
+
+/* For a reader that refuses the input as a whole. If its first bytes show what it is, adds that to the message, with
+ * the tool that takes it; otherwise adds `fallback`, unless that is NULL. Returns -1. */
+int input_explain_kind(const Input *input, const char *fallback, Error *error);
 
 /* If the input is BAM, htslib's handle on it, owned by the input; otherwise NULL. */
 htsFile *input_bam(const Input *input);

@@ -19,7 +19,8 @@ typedef struct {
 
 typedef struct PairReader PairReader;
 
-/* second may be NULL. In a single file, two neighbours are a pair if their names agree; others are single reads. */
+/* second may be NULL. In a single file, two neighbours are a pair if mates.h says so; others are single reads.
+ * Two files must hold mates throughout, and not be copies of each other. A BAM must not part its mates. */
 PairReader *pairs_open(const char *first, const char *second, Error *error);
 void pairs_close(PairReader *reader);
 double pairs_fraction(const PairReader *reader);

@@ -16,16 +16,16 @@ static const char HAS_QUALITY[] = "";
 struct SequenceReader {
     Input *input;
     uint64_t count;
+    bool in_fastq; /* whose records, unlike FASTA's, show that they are whole */
     sam_hdr_t *bam_header;
     bam1_t *bam_record;
 };
 
-SequenceReader *sequences_open(const char *path, Error *error) {
-    Input *input = input_open(path, error);
-    if (!input)
-        return NULL;
+/* Takes the input over. */
+static SequenceReader *reader_of_input(Input *input, Error *error) {
     SequenceReader *reader = allocate(1, sizeof *reader);
     reader->input = input;
+    input_defer_end_check(input);
     if (input_bam(input)) {
         hts_set_log_level(HTS_LOG_OFF);
         reader->bam_record = allocated(bam_init1());
@@ -36,6 +36,23 @@ SequenceReader *sequences_open(const char *path, Error *error) {
         }
     }
     return reader;
+}
+
+SequenceReader *sequences_open(const char *path, Error *error) {
+    Input *input = input_open(path, error);
+    return input ? reader_of_input(input, error) : NULL;
+}
+
+int sequences_open_both(const char *const paths[2], SequenceReader *readers[2], Error *error) {
+    Input *inputs[2];
+    readers[0] = readers[1] = NULL;
+    if (input_open_both(paths, inputs, error) < 0)
+        return -1;
+    if ((readers[0] = reader_of_input(inputs[0], error)))
+        readers[1] = reader_of_input(inputs[1], error);
+    else
+        input_close(inputs[1]);
+    return readers[1] ? 0 : -1;
 }
 
 void sequences_close(SequenceReader *reader) {
@@ -49,6 +66,10 @@ void sequences_close(SequenceReader *reader) {
 
 const char *sequences_name(const SequenceReader *reader) {
     return input_name(reader->input);
+}
+
+bool sequences_are_bam(const SequenceReader *reader) {
+    return reader->bam_record != NULL;
 }
 
 double sequences_fraction(const SequenceReader *reader) {
@@ -212,17 +233,21 @@ static int read_text_record(Draft *draft) {
     size_t indent = 0;
     do {
         int got = input_line(draft->reader->input, &line, &length, draft->error);
-        if (got <= 0)
-            return got < 0 ? refuse_input(draft) : 0;
+        if (got < 0)
+            return refuse_input(draft);
+        if (got == 0)
+            return input_check_end(draft->reader->input, draft->reader->in_fastq, draft->error);
         indent = line[0] > ' ' ? 0 : strspn(line, " \t");
     } while (indent == length);
     char mark = line[indent];
-    if (mark != '>' && mark != '@')
-        return refuse(draft, memchr(line, '\0', length)
-                                 ? "is binary or UTF-16, not FASTA or FASTQ text"
-                                 : "does not start with '>' or '@'; this is not FASTA, FASTQ or BAM");
+    if (mark != '>' && mark != '@') {
+        refuse(draft, memchr(line, '\0', length) ? "is binary or UTF-16, not FASTA or FASTQ text"
+                                                 : "does not start with '>' or '@'; this is not FASTA, FASTQ or BAM");
+        return draft->reader->count ? -1 : input_explain_kind(draft->reader->input, NULL, draft->error);
+    }
     if (set_header(draft, line + indent + 1, length - indent - 1) < 0)
         return -1;
+    draft->reader->in_fastq = mark == '@';
     return (mark == '>' ? read_fasta_bases(draft) : read_fastq_body(draft)) < 0 ? -1 : 1;
 }
 
@@ -270,15 +295,29 @@ static void push_record(SequenceBatch *batch, Sequence record) {
     batch->records[batch->count++] = record;
 }
 
+/* Dorado writes a duplex read and, tagged so, the two strands that it was called from. */
+static bool is_duplex_parent(const Draft *draft) {
+    static const char tag[] = "dx:i:-1";
+    const uint8_t *value = draft->reader->bam_record ? bam_aux_get(draft->reader->bam_record, "dx") : NULL;
+    if (value)
+        return bam_aux2i(value) == -1;
+    const char *found = strstr(draft->text->data + draft->start + draft->record.name_length, tag);
+    return found && isblank((unsigned char)found[-1]) && (unsigned char)found[strlen(tag)] <= ' ';
+}
+
 int sequences_append(SequenceReader *reader, SequenceBatch *batch, Error *error) {
-    Draft draft = {reader, &batch->text, batch->text.length, {0}, error};
-    int got = reader->bam_record ? read_bam_record(&draft) : read_text_record(&draft);
-    if (got <= 0)
-        return got;
-    buffer_char(&batch->text, '\0');
-    push_record(batch, draft.record);
-    reader->count++;
-    return 1;
+    for (const size_t start = batch->text.length;; batch->text.length = start) {
+        Draft draft = {reader, &batch->text, start, {0}, error};
+        int got = reader->bam_record ? read_bam_record(&draft) : read_text_record(&draft);
+        if (got <= 0)
+            return got;
+        reader->count++;
+        if (!is_duplex_parent(&draft)) {
+            buffer_char(&batch->text, '\0');
+            push_record(batch, draft.record);
+            return 1;
+        }
+    }
 }
 
 void sequence_batch_copy(SequenceBatch *batch, const Sequence *record) {

@@ -29,8 +29,13 @@ typedef struct {
 typedef struct SequenceReader SequenceReader;
 
 SequenceReader *sequences_open(const char *path, Error *error);
+
+/* As input_open_both. Close both readers, even after a failure. */
+MUST_CHECK int sequences_open_both(const char *const paths[2], SequenceReader *readers[2], Error *error);
+
 void sequences_close(SequenceReader *reader);
 const char *sequences_name(const SequenceReader *reader);
+bool sequences_are_bam(const SequenceReader *reader);
 
 /* The share of the file that has been read, or -1 for a pipe. */
 double sequences_fraction(const SequenceReader *reader);

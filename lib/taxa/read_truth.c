@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "lib/io/mates.h"
 #include "lib/io/table.h"
 
 enum { TAKEN = -1 };
@@ -13,12 +14,13 @@ struct ReadTruth {
     Names reads;     /* of the table */
     size_t used;
     Buffer spelling;
+    Buffer lone; /* the name in the last row, unless that completed a pair */
 };
 
 /* Returns whether the name is new. */
-static bool enter(Names *names, const char *name, int taxon) {
+static bool enter(Names *names, const char *name, size_t length, int taxon) {
     bool is_new = false;
-    size_t number = (size_t)names_add(names, name, &is_new);
+    size_t number = (size_t)names_add_part(names, name, length, &is_new);
     names->values[number] = taxon;
     return is_new;
 }
@@ -55,6 +57,28 @@ static int deepen_by_lineage(const Taxonomy *taxonomy, const char *text, int *ta
     return status;
 }
 
+static Sequence read_named(const char *header) {
+    return (Sequence){.header = header, .header_length = strlen(header), .name_length = strcspn(header, " ")};
+}
+
+/* Rows get the ids that calls have, so neighbouring mates of one source are one read. Returns whether it is new. */
+static bool enter_read(ReadTruth *truth, const char *header, int taxon) {
+    const Sequence last = read_named(buffer_string(&truth->lone)), read = read_named(header);
+    size_t id_length = 0;
+    const bool paired = mates_relation(&last, &read, MATES_AS_NEIGHBOURS, &id_length) == MATES_PAIRED &&
+                        truth->reads.values[truth->reads.count - 1] == taxon;
+    const bool is_entered = paired && id_length == mates_lone_id_length(&last);
+    truth->lone.length = 0;
+    if (!paired) {
+        buffer_text(&truth->lone, header);
+        id_length = mates_lone_id_length(&read);
+    } else if (!is_entered) {
+        truth->reads.values[truth->reads.count - 1] = TAKEN;
+        truth->used++;
+    }
+    return is_entered || enter(&truth->reads, header, id_length, taxon);
+}
+
 static int read_rows(ReadTruth *truth, Table *table, const char *const *required, Error *error) {
     const int id = table_column(table, required[0]), source = table_column(table, required[1]);
     const int lineage = table_column(table, "lineage");
@@ -66,7 +90,7 @@ static int read_rows(ReadTruth *truth, Table *table, const char *const *required
         int taxon = taxon_named(truth, name, strlen(name));
         if (deepen_by_lineage(truth->taxonomy, table_cell(table, lineage), &taxon, error) < 0)
             return table_error(table, error, "%s", error->message);
-        if (!enter(&truth->reads, table_cell(table, id), taxon))
+        if (!enter_read(truth, table_cell(table, id), taxon))
             return table_error(table, error, "the read \"%s\" occurs twice", table_cell(table, id));
     }
     return got;
@@ -75,8 +99,11 @@ static int read_rows(ReadTruth *truth, Table *table, const char *const *required
 ReadTruth *read_truth_open(const char *path, const Taxonomy *taxonomy, Error *error) {
     ReadTruth *truth = allocate(1, sizeof *truth);
     *truth = (ReadTruth){.taxonomy = taxonomy, .path = path};
-    for (size_t t = ROOT_TAXON + 1; t < taxonomy->taxon_count; t++) /* of namesakes, the deeper comes later and stays */
-        enter(&truth->spellings, spell(truth, taxonomy->taxa[t].name, strlen(taxonomy->taxa[t].name)), (int)t);
+    for (size_t t = ROOT_TAXON + 1; t < taxonomy->taxon_count;
+         t++) { /* of namesakes, the deeper comes later and stays */
+        const size_t length = strlen(taxonomy->taxa[t].name);
+        enter(&truth->spellings, spell(truth, taxonomy->taxa[t].name, length), length, (int)t);
+    }
     if (!path)
         return truth;
     const char *const required[] = {"read_id|read|id", "taxon|label|species", NULL};
@@ -96,6 +123,7 @@ void read_truth_close(ReadTruth *truth) {
     names_free(&truth->spellings);
     names_free(&truth->reads);
     buffer_free(&truth->spelling);
+    buffer_free(&truth->lone);
     free(truth);
 }
 

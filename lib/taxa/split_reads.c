@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "lib/io/guard.h"
+#include "lib/io/mates.h"
 #include "lib/io/pairs.h"
 #include "lib/taxa/call_table.h"
 
@@ -75,8 +76,11 @@ static int take_pair(ReadCopy *job, const ReadPair *pair, Error *error) {
     if (!job->wanted[call.taxon])
         return 0;
     job->written++;
-    for (size_t mate = 0; mate < pair->mate_count; mate++)
-        sequence_format(&pair->mates[mate], &job->texts[job->outputs[1] ? mate : 0]);
+    if (pair->mate_count == 2 && !job->outputs[1])
+        mates_format_interleaved(pair->mates, pair->id_length, job->texts);
+    else
+        for (size_t mate = 0; mate < pair->mate_count; mate++)
+            sequence_format(&pair->mates[mate], &job->texts[mate]);
     return 0;
 }
 

@@ -2,6 +2,7 @@
  * batch size or the place of the input's window, and records must survive being written and read again. */
 #include <htslib/bgzf.h>
 
+#include "lib/io/mates.h"
 #include "lib/io/pairs.h"
 #include "tests/fuzz/fuzz.h"
 
@@ -27,6 +28,21 @@ static int read_records(const char *path, size_t batch_bytes, Buffer *text) {
     return got;
 }
 
+/* A pair of two files, once interleaved, is still a pair of that id. */
+static void check_interleaved(const ReadPair *pair) {
+    Buffer text = {0};
+    mates_format_interleaved(pair->mates, pair->id_length, &text);
+    static MemoryFile file;
+    Error error;
+    PairBatch batch = {0};
+    PairReader *reader = pairs_open(memory_file(&file, text.data, text.length), NULL, &error);
+    REQUIRE(reader && pairs_read(reader, &batch, text.length + LARGE_BATCH, &error) == 1);
+    REQUIRE(batch.count == 1 && batch.pairs->id_length == pair->id_length);
+    pair_batch_free(&batch);
+    pairs_close(reader);
+    buffer_free(&text);
+}
+
 static int read_pairs(const char *first, const char *second, size_t batch_bytes, Buffer *text) {
     Error error;
     PairBatch batch = {0};
@@ -35,6 +51,8 @@ static int read_pairs(const char *first, const char *second, size_t batch_bytes,
     while (reader && (got = pairs_read(reader, &batch, batch_bytes, &error)) > 0)
         for (const ReadPair *pair = batch.pairs; pair < batch.pairs + batch.count; pair++) {
             REQUIRE(pair->id_length <= pair->mates->name_length);
+            if (second && pair->id_length)
+                check_interleaved(pair);
             buffer_append(text, pair->mates->header, pair->id_length);
             for (size_t mate = 0; mate < pair->mate_count; mate++)
                 sequence_format(&pair->mates[mate], text);

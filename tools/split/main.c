@@ -68,7 +68,8 @@ int main(int argc, char **argv) {
     const Command command = {
         .name = "diadem split",
         .arguments = "[CONTIGS | R1 [R2]]",
-        .about = "Writes sequences by their calls, with headers and bases unchanged.",
+        .about = "Writes sequences by their calls, with headers and bases unchanged. Only mates named x_1 and x_2\n"
+                 "become x/1 and x/2 when they go to one file, where they would otherwise be single reads.",
         .example =
             "diadem split --calls calls.tsv -o classes contigs.fa\n"
             "  diadem split --calls s1.tsv --model gut.model --remove host -o c_1.fq.gz -O c_2.fq.gz s1_1.fq.gz s1_2.fq.gz",

@@ -4,6 +4,7 @@
 
 #include "lib/base/threads.h"
 #include "lib/cli/cli.h"
+#include "lib/io/mates.h"
 #include "lib/io/output.h"
 #include "lib/io/pairs.h"
 #include "tools/workflow/commands.h"
@@ -12,7 +13,7 @@ enum { BATCH_BYTES = 8 << 20, MAX_FILES = 2 };
 
 typedef struct {
     Buffer texts[MAX_FILES];
-    Buffer lone_id; /* of the last read, if it had no mate */
+    SequenceBatch lone; /* the last read, if it had no mate */
     int status;
     Error error;
 } ChunkWriter;
@@ -75,14 +76,18 @@ static int deal_contigs(Scatter *scatter, const Call *call, Error *error) {
 /* Two single reads of one name that become neighbours in a chunk would be taken for a pair. */
 static int deal_pair(Scatter *scatter, const ReadPair *pair, const char *path, Error *error) {
     ChunkWriter *chunk = next_chunk(scatter);
-    const char *id = pair->mates->header;
-    if (pair->id_length && chunk->lone_id.length == pair->id_length &&
-        memcmp(chunk->lone_id.data, id, pair->id_length) == 0)
-        return error_set(error, "%s: reads that are not neighbours share the name \"%s\"; give mates as two files",
-                         path, buffer_string(&chunk->lone_id));
-    chunk->lone_id.length = 0;
-    if (pair->mate_count == 1)
-        buffer_append(&chunk->lone_id, id, pair->id_length);
+    size_t id_length = 0;
+    if (chunk->lone.count &&
+        mates_relation(chunk->lone.records, pair->mates, MATES_AS_NEIGHBOURS, &id_length) == MATES_PAIRED)
+        return error_set(
+            error,
+            "%s: reads that are not neighbours share the name \"%.*s\"; give mates as two files, or put a BAM through `samtools collate`",
+            path, (int)id_length, pair->mates->header);
+    sequence_batch_clear(&chunk->lone);
+    if (pair->mate_count == 1) {
+        sequence_batch_copy(&chunk->lone, pair->mates);
+        sequence_batch_seal(&chunk->lone);
+    }
     for (size_t mate = 0; mate < pair->mate_count; mate++)
         sequence_format(&pair->mates[mate], &chunk->texts[mate % scatter->file_count]);
     return 0;
@@ -109,7 +114,7 @@ static void scatter_free(Scatter *scatter) {
             output_free(scatter->outputs[i * scatter->file_count + file]);
             buffer_free(&scatter->chunks[i].texts[file]);
         }
-        buffer_free(&scatter->chunks[i].lone_id);
+        sequence_batch_free(&scatter->chunks[i].lone);
     }
     free(scatter->outputs);
     free(scatter->chunks);
