@@ -75,7 +75,7 @@ EOF
     fails_with 1 'two samples are named "a"' diadem abundance table -o out "$P/a.profile.tsv" "$P/a.profile.tsv"
     fails_with 1 "no profile has a phylum" diadem abundance table -o out --rank phylum "$P/a.profile.tsv"
     mixed_calls >c.tsv
-    fails_with 1 "right kind of table" diadem abundance table -o out c.tsv
+    fails_with 1 "it holds read calls" diadem abundance table -o out c.tsv
     cp "$P/a.profile.tsv" =cmd.tsv
     fails_with 1 "begins with =" diadem abundance table -o out ./=cmd.tsv
     nothing_written out
@@ -153,4 +153,22 @@ EOF
     [[ $(cell scores.tsv a l2_distance) == 0.000000 && $(cell scores.tsv a true_taxa) == 3 ]]
     [[ $(cell scores.tsv empty precision) == NA && $(cell scores.tsv empty missed_taxa) == 3 ]]
     fails_with 1 "is --rank right" diadem evaluate profiles --truth truth.csv "$P/a.profile.tsv"
+}
+
+@test "a table's only sample may be named like a number" {
+    for sample in 101 E1 1e5; do
+        diadem abundance table --value reads <(cat "$P/a.profile.tsv") | sed "1s/\t.*/\t$sample/" >one.tsv
+        diadem workflow multiqc one.tsv >chart.json
+        python3 -c 'import json, sys
+bars = json.load(open("chart.json"))["data"]
+assert list(bars) == [sys.argv[1]] and "taxon" not in bars[sys.argv[1]], bars' $sample
+        [[ $(diadem evaluate profiles --truth one.tsv one.tsv | sed -n 2p | cut -f 1) == "$sample" ]]
+    done
+    printf 'Microbe,E1\nEscherichia,5\n' | diadem workflow multiqc | grep '"E1"'
+}
+
+@test "a mistyped heading of the samples' column is named" {
+    printf 'taxon\ta\tb\nx\t1\t2\n' >table.tsv
+    fails_with 1 'has no column "sample", but one named "Smaple"' \
+        diadem abundance lefse --class group --metadata <(printf 'group,Smaple\nill,a\nwell,b\n') table.tsv
 }

@@ -23,6 +23,8 @@ typedef struct {
     size_t count, capacity;
     size_t filled; /* cells that are not empty */
     size_t width;  /* without the empty cells at the end */
+    size_t quoted_delimiters;
+    bool has_odd_quote; /* one that opens a cell and stands alone, or closes one and has more text after it */
 } TableRow;
 
 struct Table {
@@ -97,15 +99,34 @@ static void split_verbatim(TableRow *row, char *line, size_t length, char delimi
     add_cell(row, strip_spaces(cell, line + length));
 }
 
+static size_t count_of(char wanted, const char *text, size_t length) {
+    size_t count = 0;
+    for (size_t i = 0; i < length; i++)
+        count += text[i] == wanted;
+    return count;
+}
+
+static bool ends_cell(const char *text, char delimiter) {
+    text += strspn(text, " ");
+    return !*text || *text == delimiter || *text == '\n';
+}
+
 /* Returns false if the line ends inside quotes. */
 static bool split(TableRow *row, const char *line, char delimiter) {
-    row->text.length = row->count = row->filled = row->width = 0;
+    row->text.length = row->count = row->filled = row->width = row->quoted_delimiters = 0;
+    row->has_odd_quote = false;
     buffer_text(&row->text, line);
     for (char *in = buffer_string(&row->text); in;) {
         char *cell = in;
         char *out = in;
-        if (in[strspn(in, " ")] == '"' && !(in = unquote(in + strspn(in, " "), &out)))
-            return false;
+        char *quote = in + strspn(in, " ");
+        if (*quote == '"') {
+            bool stands_alone = ends_cell(quote + 1, delimiter);
+            if (!(in = unquote(quote, &out)))
+                return false;
+            row->quoted_delimiters += count_of(delimiter, cell, (size_t)(out - cell));
+            row->has_odd_quote |= stands_alone || !ends_cell(in, delimiter);
+        }
         char *end = strchrnul(in, row->count + 1 < TOO_MANY_CELLS ? delimiter : '\0');
         size_t rest = (size_t)(end - in);
         memmove(out, in, rest);
@@ -151,8 +172,10 @@ static int read_line(Table *table, char **line, Error *error) {
         int got = input_line(table->input, line, &length, error);
         if (got <= 0)
             return got;
-        if (strlen(*line) != length)
-            return error_set(error, "%s: is binary or UTF-16, not a text table; save it as UTF-8", table_name(table));
+        if (strlen(*line) != length) {
+            error_format(error, "%s: is binary or UTF-16, not a text table", table_name(table));
+            return input_explain_kind(table->input, "save it as UTF-8", error);
+        }
         if (table->ahead_count == 0)
             table->ends_lines_in_cr = strchr(*line, '\r') != NULL;
         if (!table->ends_lines_in_cr)
@@ -204,9 +227,10 @@ static int find_first_row(Table *table, Error *error) {
         found = split(&table->header, text, table->delimiter);
         table->header_line = line;
     }
-    return found
-               ? 0
-               : error_set(error, "%s: has no row of cells separated by tabs, commas or semicolons", table_name(table));
+    if (found)
+        return 0;
+    error_format(error, "%s: has no row of cells separated by tabs, commas or semicolons", table_name(table));
+    return table_explain_kind(table, error);
 }
 
 static int find_named_header(Table *table, const char *const *required, Error *error) {
@@ -240,8 +264,8 @@ static int find_named_header(Table *table, const char *const *required, Error *e
     const char *heading = has_header ? find_misspelling(&table->header, lacking, required) : NULL;
     if (heading)
         return refuse_misspelling(table, heading, lacking, error);
-    return error_set(error, "%s: has no column \"%.*s\"; is it the right kind of table?", table_name(table),
-                     (int)strcspn(lacking, "|"), lacking);
+    error_format(error, "%s: has no column \"%.*s\"", table_name(table), (int)strcspn(lacking, "|"), lacking);
+    return input_explain_kind(table->input, "is it the right kind of table?", error);
 }
 
 static int check_cell_count(const Table *table, const TableRow *row, Error *error) {
@@ -337,6 +361,10 @@ int table_check_headings(const Table *table, const char *const *known, Error *er
     return 0;
 }
 
+int table_explain_kind(const Table *table, Error *error) {
+    return input_explain_kind(table->input, NULL, error);
+}
+
 void table_reread_header(Table *table) {
     table->line = table->header_line;
 }
@@ -345,12 +373,22 @@ void table_locate_error(const Table *table, Error *error) {
     error_format(error, "%s: line %zu: %s", table_name(table), table->row_line, error->message);
 }
 
+#define STRAY_QUOTE_ADVICE "if it is a ditto or inch mark, write it out"
+
+/* Whether the row's quotes hide delimiters by accident. Nobody puts a tab in a cell, but commas are common. */
+static bool has_stray_quotes(const Table *table) {
+    return table->row.quoted_delimiters && (table->delimiter == '\t' || table->row.has_odd_quote);
+}
+
 /* Splits a row whose first line ends inside quotes. */
 static int split_lines(Table *table, char *line, Error *error) {
     size_t first_line = table->line;
+    const size_t delimiters = count_of(table->delimiter, line, strlen(line));
+    bool has_second_row = false;
     Buffer joined = {0};
     int got = 1;
     do {
+        has_second_row |= joined.length && delimiters && count_of(table->delimiter, line, strlen(line)) == delimiters;
         buffer_format(&joined, "%s\n", line);
         if (split(&table->row, buffer_string(&joined), table->delimiter))
             break;
@@ -359,7 +397,11 @@ static int split_lines(Table *table, char *line, Error *error) {
     } while (got > 0);
     buffer_free(&joined);
     if (got == 0)
-        return error_set(error, "%s: line %zu: a quote is never closed", table_name(table), first_line);
+        return table_error(table, error, "a quote is never closed; " STRAY_QUOTE_ADVICE);
+    if (got > 0 && table->row.quoted_delimiters && (has_second_row || has_stray_quotes(table)))
+        return table_error(table, error,
+                           "a quote here and one on line %zu would make one cell of several rows; " STRAY_QUOTE_ADVICE,
+                           table->line);
     return got;
 }
 
@@ -374,6 +416,8 @@ int table_split_line(Table *table, char *line, size_t length, size_t number, Err
         return -1;
     if (check_cell_count(table, row, error) < 0)
         return -1;
+    if (row->count < table->header.count && has_stray_quotes(table))
+        return table_error(table, error, "two quotes would make one cell of several; " STRAY_QUOTE_ADVICE);
     if (row->width > table->header.count)
         return table_error(table, error, "%zu cells, but the header has %zu", row->width, table->header.count);
     return row->filled > 0;

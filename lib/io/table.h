@@ -32,10 +32,14 @@ int table_column(const Table *table, const char *names);
  * is none of them but nearly matches that one, as "linage" does "lineage". List every column that has a meaning. */
 MUST_CHECK int table_check_headings(const Table *table, const char *const *known, Error *error);
 
+/* After a table has been refused: adds what it is and which tool takes it, if that is known. Returns -1. */
+int table_explain_kind(const Table *table, Error *error);
+
 /* For a table that turns out to have no header: the next row is the header's own. */
 void table_reread_header(Table *table);
 
-/* Moves to the next row. Returns 1, 0 at the end, or -1. A row with more cells than the header is an error. */
+/* Moves to the next row. Returns 1, 0 at the end, or -1. A row with more cells than the header is an error, and so
+ * are stray quotes that would join cells or rows. */
 MUST_CHECK int table_next(Table *table, Error *error);
 
 /* table_next in two steps, so that threads can share a verbatim table: one takes the lines, and each of the others

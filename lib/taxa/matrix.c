@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "lib/base/memory.h"
+#include "lib/io/headings.h"
 
 int matrix_add_sample(Matrix *matrix, const char *name, Error *error) {
     bool is_new = false;
@@ -47,12 +48,29 @@ static bool describes_taxa(const char *heading) {
 }
 
 static bool is_number(const char *cell) {
-    return *cell && !cell[strspn(cell, "0123456789.,eE+-")] && strpbrk(cell, "0123456789");
+    const char *end = cell + (*cell == '+' || *cell == '-');
+    const size_t digits = strspn(end, "0123456789.,");
+    if (strcspn(end, "0123456789") >= digits)
+        return false;
+    end += digits;
+    if (*end != 'e' && *end != 'E')
+        return !*end;
+    end += 1 + (end[1] == '+' || end[1] == '-');
+    return *end && !end[strspn(end, "0123456789")];
+}
+
+/* A sample may be named "101", so a number in the first row does not show that the header is missing. */
+static bool lacks_header(const Table *table) {
+    static const char taxon_headings[] =
+        "taxon|taxa|taxon_name|clade|clade_name|name|organism|label|feature|feature_id|id|otu|otu_id|asv|sample|"
+        "sample_id|taxonomy|lineage|domain|kingdom|phylum|class|order|family|genus|species|strain";
+    return table_width(table) == 2 && is_number(table_heading(table, 1)) && *table_heading(table, 0) &&
+           !heading_is(table_heading(table, 0), taxon_headings);
 }
 
 /* Fills samples with the sample of each column, or -1. */
 static int read_header(Matrix *matrix, Table *table, int *samples, Error *error) {
-    if (table_width(table) == 2 && is_number(table_heading(table, 1))) {
+    if (lacks_header(table)) {
         table_reread_header(table);
         return samples[1] = matrix_add_sample(matrix, "sample", error);
     }
@@ -96,5 +114,5 @@ int matrix_read(Matrix *matrix, Table *table, Error *error) {
     while (status == 0 && (status = table_next(table, error)) > 0)
         status = read_row(matrix, table, samples, error);
     free(samples);
-    return status;
+    return status < 0 ? table_explain_kind(table, error) : status;
 }

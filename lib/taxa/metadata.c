@@ -8,11 +8,12 @@
 
 enum { NO_LEVEL = -1, MAX_SAMPLES_NAMED = 5 };
 
+static const char *const SAMPLE_COLUMNS[] = {"sample", "sample_id|sampleid", "sample_name|samplename", "id", NULL};
+
 static int sample_column(const Table *table) {
-    static const char *const headings[] = {"sample", "sample_id|sampleid", "sample_name|samplename", "id"};
-    for (size_t i = 0; i < COUNT_OF(headings); i++)
-        if (table_column(table, headings[i]) >= 0)
-            return table_column(table, headings[i]);
+    for (const char *const *names = SAMPLE_COLUMNS; *names; names++)
+        if (table_column(table, *names) >= 0)
+            return table_column(table, *names);
     return 0;
 }
 
@@ -52,7 +53,8 @@ static int check_all_found(const Table *table, const Names *samples, const Facto
             buffer_format(&names, "%s\"%s\"", missing > 1 ? ", " : "", samples->texts[s]);
     if (missing > MAX_SAMPLES_NAMED)
         buffer_format(&names, " and %zu more", missing - MAX_SAMPLES_NAMED);
-    if (missing)
+    /* With none found, the first column was probably taken for want of a mistyped heading. */
+    if (missing && (missing < samples->count || table_check_headings(table, SAMPLE_COLUMNS, error) == 0))
         error_format(error, "%s: its column \"%s\" lacks the sample%s %s", table_name(table),
                      table_heading(table, sample_column(table)), missing > 1 ? "s" : "", buffer_string(&names));
     buffer_free(&names);
