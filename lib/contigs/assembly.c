@@ -43,14 +43,21 @@ static int classify_bin_files(AssemblyRun *run, Error *error) {
     run->results.bins = bins_of_files(&files);
     for (size_t i = 0; i < files.count && status == 0; i++) {
         progress_update(&run->options->progress, "bins", i, (double)i / (double)files.count);
-        bins_select(run->results.bins, files.names[i]);
-        status = classify_file(run, files.paths[i], i == 0, &(Progress){0}, error);
+        if ((status = bins_select(run->results.bins, &files, i, error)) == 0)
+            status = classify_file(run, files.paths[i], i == 0, &(Progress){0}, error);
     }
     file_list_free(&files);
     return status;
 }
 
 int classify_assembly(const AssemblyOptions *options, ContigSummary *summary, Error *error) {
+    if (options->input && is_folder(options->input)) {
+        *summary = (ContigSummary){0};
+        return error_set(
+            error,
+            "%s: is a folder; name the assembly's FASTA file, or run `diadem contigs --bins FOLDER` for a folder of bins",
+            options->input);
+    }
     ContigOptions classifier = options->classifier;
     memcpy(classifier.cutoffs, options->results.cutoffs, sizeof classifier.cutoffs);
     classifier.windows = options->results.paths[RESULT_WINDOWS] != NULL;

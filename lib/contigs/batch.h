@@ -14,7 +14,8 @@ typedef struct {
     const FeatureSpec *spec;
     size_t min_length;
     const Progress *progress;
-    uint64_t contigs, bases; /* so far */
+    bool takes_any_sequences;             /* otherwise short reads and FASTG are errors that say what to run */
+    uint64_t contigs, bases, short_reads; /* so far */
 } ContigSource;
 
 /* Refills batch. Returns what Pipeline.read returns. */

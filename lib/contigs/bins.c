@@ -3,14 +3,11 @@
 #include <stdlib.h>
 
 #include "lib/base/names.h"
+#include "lib/contigs/bin_columns.h"
 #include "lib/io/sequences.h"
-#include "lib/io/table.h"
+#include "lib/taxa/lineage.h"
 
 enum { SHARE_DECIMALS = 4, SEEN = -1 };
-
-#define CONTIG_HEADINGS                                                                                                \
-    "contig|contigs|contig id|contig name|sequence id|sequence|sequenceid|@@sequenceid|scaffold|scaffold id|id"
-#define BIN_HEADINGS "bin|bins|bin id|bin name|binid|cluster|cluster id|clustername|mag|genome"
 
 typedef struct {
     size_t contigs;
@@ -37,28 +34,28 @@ static int add_member(Bins *bins, const char *id, size_t id_length, const char *
                      bins->names.texts[bins->contigs.values[contig]], bin_name);
 }
 
-/* Binners write two columns, contig and bin, with or without a header. */
+static bool is_unbinned(const char *bin) {
+    return word_index(bin, (const char *const[]){"", "-", "-1", "NA", "N/A", NULL}) >= 0;
+}
+
+static int add_row(Bins *bins, const Table *table, BinColumns at, Error *error) {
+    const char *name = table_cell(table, at.bin);
+    const char *header = table_cell(table, at.contig);
+    if (is_unbinned(name))
+        return 0;
+    if (!*header)
+        return table_error(table, error, "the contig's name is empty");
+    if (check_cell_name(name, error) < 0 || add_member(bins, header, strcspn(header, " "), name, error) < 0)
+        return table_error(table, error, "%s", error->message);
+    return 0;
+}
+
 static int read_table(Bins *bins, Error *error) {
     Table *table = table_open(bins->path, NULL, error);
-    if (!table)
-        return -1;
-    int contig = table_column(table, CONTIG_HEADINGS);
-    int bin = table_column(table, BIN_HEADINGS);
-    if (contig < 0 && bin < 0)
-        table_reread_header(table);
-    contig = contig >= 0 ? contig : bin == 0;
-    bin = bin >= 0 ? bin : contig == 0;
-    int status = 0;
-    while (status == 0 && (status = table_next(table, error)) > 0) {
-        const char *name = table_cell(table, bin);
-        const char *header = table_cell(table, contig);
-        if (*name && !*header)
-            status = error_set(error, "the contig's name is empty");
-        else
-            status = *name ? add_member(bins, header, strcspn(header, " "), name, error) : 0;
-        if (status < 0)
-            table_locate_error(table, error);
-    }
+    BinColumns at;
+    int status = table ? bin_columns_find(table, &at, error) : -1;
+    while (status == 0 && (status = table_next(table, error)) > 0)
+        status = add_row(bins, table, at, error);
     table_close(table);
     return status;
 }
@@ -74,8 +71,8 @@ static int read_folder(Bins *bins, Error *error) {
     FileList files = {0};
     int status = folder_list_sequences(bins->path, &files, error);
     for (size_t i = 0; i < files.count && status == 0; i++) {
-        bins_select(bins, files.names[i]);
-        status = sequences_visit(files.paths[i], add_to_selected, bins, error);
+        if ((status = bins_select(bins, &files, i, error)) == 0)
+            status = sequences_visit(files.paths[i], add_to_selected, bins, error);
     }
     bins->selected = -1;
     file_list_free(&files);
@@ -100,8 +97,11 @@ Bins *bins_of_files(const FileList *files) {
     return bins;
 }
 
-void bins_select(Bins *bins, const char *name) {
-    bins->selected = names_add(&bins->names, name, NULL);
+int bins_select(Bins *bins, const FileList *files, size_t file, Error *error) {
+    if (check_cell_name(files->names[file], error) < 0)
+        return error_set(error, "%s: %s", files->paths[file], error->message);
+    bins->selected = names_add(&bins->names, files->names[file], NULL);
+    return 0;
 }
 
 void bins_free(Bins *bins) {

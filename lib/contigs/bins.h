@@ -13,8 +13,8 @@ Bins *bins_open(const char *path, Error *error);
 /* Bins for a folder whose files are themselves classified, one after the other; see bins_select. */
 Bins *bins_of_files(const FileList *files);
 
-/* For bins_of_files: the calls that follow are of the file with that name, whatever their ids. */
-void bins_select(Bins *bins, const char *name);
+/* For bins_of_files: the calls that follow are of that file, whatever their ids. Fails if its name cannot be a cell. */
+MUST_CHECK int bins_select(Bins *bins, const FileList *files, size_t file, Error *error);
 
 void bins_free(Bins *bins);
 

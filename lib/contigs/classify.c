@@ -133,8 +133,11 @@ int classifier_run(ContigClassifier *classifier, SequenceReader *reader, const P
                    void *context, Error *error) {
     const Stage *first = classifier->stages[0];
     long min_length = classifier->options.min_length;
-    ContigSource source = {reader, &first->spec, min_length < 0 ? first->min_length : (size_t)min_length, progress, 0,
-                           0};
+    ContigSource source = {.reader = reader,
+                           .spec = &first->spec,
+                           .min_length = min_length < 0 ? first->min_length : (size_t)min_length,
+                           .progress = progress,
+                           .takes_any_sequences = classifier->options.takes_any_sequences};
     ContigRun job = {classifier, source, sink, context};
     Pipeline pipeline = {&job, sizeof(Classified), read_batch, classify_batch, write_batch, release_batch};
     return pipeline_run(classifier->options.pool, &pipeline, error);

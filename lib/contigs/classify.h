@@ -13,8 +13,9 @@ typedef struct {
     double cutoffs[2];
     double guarded_cutoffs[2]; /* see StagePredictor.cutoff */
     bool exact;
-    bool windows;       /* also call each fragment */
-    bool without_virus; /* its probability goes to `unknown` */
+    bool windows;             /* also call each fragment */
+    bool without_virus;       /* its probability goes to `unknown` */
+    bool takes_any_sequences; /* see ContigSource */
     Pool *pool;
 } ContigOptions;
 

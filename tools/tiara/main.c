@@ -91,8 +91,10 @@ static int classify_with_published_weights(const Call *call, ContigOptions setti
 }
 
 int main(int argc, char **argv) {
-    ContigOptions settings = {
-        .min_length = TIARA_MIN_LENGTH, .cutoffs = {DEFAULT_CUTOFF, DEFAULT_CUTOFF}, .without_virus = true};
+    ContigOptions settings = {.min_length = TIARA_MIN_LENGTH,
+                              .cutoffs = {DEFAULT_CUTOFF, DEFAULT_CUTOFF},
+                              .without_virus = true,
+                              .takes_any_sequences = true};
     TiaraOptions files = {0};
     const char *cutoffs = NULL;
     const char *classes = NULL;
