@@ -312,8 +312,8 @@ int sequences_append(SequenceReader *reader, SequenceBatch *batch, Error *error)
         if (got <= 0)
             return got;
         reader->count++;
+        buffer_char(&batch->text, '\0');
         if (!is_duplex_parent(&draft)) {
-            buffer_char(&batch->text, '\0');
             push_record(batch, draft.record);
             return 1;
         }
