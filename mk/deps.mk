@@ -1,5 +1,5 @@
 # Installs what deps/*.txt list: Debian's packages on the system, Python's in virtual environments under .deps/.
-.PHONY: deps deps-build deps-install deps-test deps-lint deps-bench
+.PHONY: deps deps-build deps-install deps-test deps-opal deps-lint deps-bench
 
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 listed = $(sort $(shell sed 's/\x23.*//' $(1)))
@@ -29,6 +29,11 @@ deps-test: deps-install
 	ln -sf ../../taxpasta/bin/taxpasta $(VENV)/bin/
 	install deps/lefse_run.sh $(VENV)/bin/lefse_run.py
 	$(MAKE) deps-engines
+
+# OPAL pins versions that newer Pythons lack, but runs on those of deps/opal.txt.
+deps-opal: deps-test
+	$(call venv_install,$(DEPS)/opal,deps/opal.txt)
+	$(DEPS)/opal/bin/pip install -q --no-deps cami-opal==1.0.14
 
 deps-lint: deps-test
 	$(call apt_install,deps/lint-apt.txt)

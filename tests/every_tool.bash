@@ -21,6 +21,8 @@ out/plastid.fa                split --calls contigs.tsv -o out contigs.fa
 out/r                         split --calls calls.tsv --model reads.model --remove host -o out/first -O out/r R1.fq R2.fq
 out/r                         train -o out/r genomes # genomes/a.fa
 out/r                         train -o out/r genomes # genomes/b.fa
+out/r                         inspect --genomes -o out/r reference.tsv
+out/r                         inspect --taxdump out -o out/r seeds.model
 out/r                         add --model seeds.model --host plastid.fa -o out/r
 out/r                         reads --model reads.model -o out/r R1.fq R2.fq
 out/r                         seeds build -o out/r reference.tsv # genomes/a.fa
@@ -34,6 +36,7 @@ out/r                         seeds vote --model reads.model -o out/r R1.fq
 out/r                         lstmattn train -k 3 --embedding 4 --lstm 4 --attention 4 --rows 2 --dense 4 --steps 1 --pretrain-steps 0 --batch 4 --eval-reads 4 -o out/r reference.tsv # genomes/a.fa
 out/r                         lstmattn predict --model network.model --attention out/r -o out/c R1.fq
 out/r                         abundance profile --model reads.model --kraken out/r -o out/p calls.tsv
+out/r                         abundance profile --model reads.model --kraken-reads out/r -o out/p calls.tsv
 out/r                         abundance profile -o out/r contigs.tsv
 out/r                         abundance table -o out/r one.tsv two.tsv
 out/r                         abundance lefse --metadata samples.tsv --class group -o out/r table.tsv

@@ -85,3 +85,11 @@ int word_index(const char *word, const char *const *words) {
             return i;
     return -1;
 }
+
+int ending_index(const char *text, const char *const *endings) {
+    const size_t length = strlen(text);
+    for (int i = 0; endings[i]; i++)
+        if (length >= strlen(endings[i]) && strcasecmp(text + length - strlen(endings[i]), endings[i]) == 0)
+            return i;
+    return -1;
+}

@@ -33,4 +33,10 @@ void names_free(Names *names);
 /* The position of word among the NULL-terminated words, in any letter case, or -1. */
 int word_index(const char *word, const char *const *words);
 
+/* The same for the first of the endings that text has. */
+int ending_index(const char *text, const char *const *endings);
+
+/* A list for those two. */
+#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
 #endif

@@ -33,9 +33,11 @@ void check_part_size(const Call *call, size_t part_bases) {
 
 int run_seed_build(Call *call, SeedBuildCall build) {
     SeedBuildOptions *options = &build.options;
-    options->reference = call->argument_count ? call->arguments[0] : NULL;
+    options->reference.path = call->argument_count ? call->arguments[0] : NULL;
     options->only_part = (size_t)build.part;
     options->run = call->run;
+    if (options->reference.taxonomies.count && !options->reference.path)
+        cli_refuse(call, "--taxonomy names the genomes that are added, but there are none");
     check_part_size(call, options->settings.part_bases);
     if (build.density)
         options->settings.reach =
@@ -44,6 +46,7 @@ int run_seed_build(Call *call, SeedBuildCall build) {
     SeedModelSize size;
     int status = seeds_build(options, &size, &call->error);
     free(options->hosts.items);
+    free(options->reference.taxonomies.items);
     return finish_seed_build(call, status, &size);
 }
 
@@ -56,9 +59,11 @@ int seed_build_main(const char *name, bool with_part, int argc, char **argv) {
         .name = name,
         .arguments = "REFERENCE",
         .about = "Makes a read model from genomes. REFERENCE is a table with the columns genome (a path, relative to\n"
-                 "the table), label and, if known, lineage and taxid; or a folder of genomes named by their labels.\n"
+                 "the table), label and, if known, lineage and taxid; or a folder of genomes named by their labels;\n"
+                 "or a folder from GTDB-Tk, GTDB, NCBI, MGnify or kraken2-build, whose own files of names are used.\n"
                  "With lineages, reads of species that are not in the reference can be called to their genus.",
-        .example = "diadem train --host GRCh38.fa.gz -o gut.model reference.tsv",
+        .example = "diadem train --host GRCh38.fa.gz -o gut.model reference.tsv\n"
+                   "  diadem train --taxonomy gtdbtk.bac120.summary.tsv -o mags.model bins",
         .output_help = "the model to write",
         .output_required = true,
         .min_arguments = 1,

@@ -22,7 +22,12 @@ typedef struct {
     {"max-memory", 0, "SIZE", "thin the seeds until the whole model fits in this, such as 8G",                         \
      .bytes = &(build).options.settings.max_bytes}
 
+#define TAXONOMY_OPTION(source)                                                                                        \
+    {"taxonomy", 0, "PATH", "a table of the genomes' names, or a taxdump's folder (may be repeated)",                  \
+     .list = &(source).taxonomies}
+
 #define SEED_BUILD_OPTIONS(build)                                                                                      \
+    TAXONOMY_OPTION((build).options.reference),                                                                        \
     {"host", 0, "GENOME", "a host's genome: its reads are called host, never a microbe (may be repeated)",             \
      .list = &(build).options.hosts},                                                                                  \
     SEED_INDEX_OPTIONS(build)

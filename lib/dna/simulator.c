@@ -27,10 +27,10 @@ static int add_stretches(void *stretches, const Sequence *contig, Error *error) 
     return 0;
 }
 
-int64_t simulator_add_file(Simulator *simulator, size_t label, const char *path, Error *error) {
+int64_t simulator_add_file(Simulator *simulator, size_t label, const char *path, ByteRange range, Error *error) {
     Genomes *stretches = &simulator->stretches[label];
     const uint64_t before = genomes_bases(stretches);
-    if (sequences_visit(path, add_stretches, stretches, error) < 0)
+    if (sequences_visit_range(path, range, add_stretches, stretches, error) < 0)
         return -1;
     if (genomes_bases(stretches) == before)
         return error_set(error, "%s: the genome has no stretch of %d bases to simulate reads from", path,

@@ -2,8 +2,8 @@
 #ifndef DIADEM_DNA_SIMULATOR_H
 #define DIADEM_DNA_SIMULATOR_H
 
-#include "lib/base/error.h"
 #include "lib/dna/genomes.h"
+#include "lib/io/input.h"
 
 /* Stretches of A, C, G and T shorter than this are not used. */
 enum { SIMULATOR_SHORTEST_STRETCH = 32 };
@@ -23,7 +23,8 @@ Simulator simulator_create(size_t labels, ReadModel model);
 void simulator_free(Simulator *simulator);
 
 /* Adds a file's contigs to a label, and returns their usable bases. To have none is an error, which returns -1. */
-MUST_CHECK int64_t simulator_add_file(Simulator *simulator, size_t label, const char *path, Error *error);
+MUST_CHECK int64_t simulator_add_file(Simulator *simulator, size_t label, const char *path, ByteRange range,
+                                      Error *error);
 
 /* Changes whenever the reads would. Stored checkpoints depend on every detail of it. */
 uint64_t simulator_fingerprint(const Simulator *simulator);

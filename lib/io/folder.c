@@ -6,27 +6,25 @@
 #include <sys/stat.h>
 
 #include "lib/base/memory.h"
+#include "lib/base/names.h"
 
 bool is_folder(const char *path) {
     struct stat status;
     return strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
-static size_t without_suffix(const char *name, size_t length, const char *const *suffixes) {
-    for (; *suffixes; suffixes++) {
-        size_t size = strlen(*suffixes);
-        if (length > size && strncasecmp(name + length - size, *suffixes, size) == 0)
-            return length - size;
-    }
-    return length;
+static size_t without_ending(const char *name, const char *const *endings) {
+    const int found = ending_index(name, endings);
+    return strlen(name) - (found < 0 ? 0 : strlen(endings[found]));
 }
 
 /* Compressions that cannot be read count too, so that such a file is refused later rather than left out in silence. */
 size_t sequence_name_length(const char *name) {
-    static const char *const compressions[] = {".gz", ".bgz", ".bz2", ".xz", ".zst", NULL};
-    static const char *const formats[] = {".fa", ".fna", ".fasta", ".fas", ".fsa", ".ffn", ".seq", NULL};
-    size_t plain = without_suffix(name, strlen(name), compressions);
-    size_t length = without_suffix(name, plain, formats);
+    const size_t plain = without_ending(name, WORDS(".gz", ".bgz", ".bz2", ".xz", ".zst"));
+    char *unpacked = allocated(strndup(name, plain));
+    const size_t length =
+        without_ending(unpacked, WORDS(".fa", ".fna", ".fasta", ".fas", ".fsa", ".fsa_nt", ".ffn", ".seq"));
+    free(unpacked);
     return name[0] == '.' || length == plain ? 0 : length;
 }
 

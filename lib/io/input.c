@@ -1,6 +1,7 @@
 #include "lib/io/input.h"
 
 #include <htslib/hfile.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -17,6 +18,7 @@ struct Input {
     htsFile *bam; /* owns `file` */
     Gunzip *gunzip;
     off_t size; /* 0 for a pipe */
+    off_t end;  /* of its range, or 0 */
     Buffer window;
     size_t next; /* in window */
     char start[KIND_BYTES];
@@ -122,6 +124,21 @@ double input_fraction(const Input *input) {
     return input->size ? (double)htell(input->file) / (double)input->size : -1;
 }
 
+off_t input_offset(const Input *input) {
+    const bool is_plain = input->size && !input->gunzip && !input->bam;
+    return is_plain ? htell(input->file) - (off_t)(input->window.length - input->next) : -1;
+}
+
+int input_restrict(Input *input, ByteRange range, Error *error) {
+    if (!range.end)
+        return 0;
+    if (input_offset(input) < 0 || range.start >= range.end || range.end > (uint64_t)input->size)
+        return error_set(error, "%s: has no bytes %" PRIu64 " to %" PRIu64 "; was it changed or compressed?",
+                         input->name, range.start, range.end);
+    input->end = (off_t)range.end;
+    return hseek(input->file, (off_t)range.start, SEEK_SET) < 0 ? error_system(error, input->name) : 0;
+}
+
 htsFile *input_bam(const Input *input) {
     return input->bam;
 }
@@ -149,7 +166,8 @@ static ssize_t read_source(Input *input, void *bytes, size_t count, Error *error
     }
     if (input->ended)
         return 0;
-    ssize_t got = input->gunzip ? gunzip_read(input->gunzip, bytes, count, error) : hread(input->file, bytes, count);
+    const size_t allowed = input->end ? min_size(count, (size_t)(input->end - htell(input->file))) : count;
+    ssize_t got = input->gunzip ? gunzip_read(input->gunzip, bytes, count, error) : hread(input->file, bytes, allowed);
     if (got < 0)
         return input->gunzip ? error_set(error, "%s: %s", input->name, error->message)
                              : error_system(error, input->name);

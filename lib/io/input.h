@@ -27,6 +27,17 @@ void input_close(Input *input);
 /* The path, or "standard input". */
 const char *input_name(const Input *input);
 
+/* A stretch of a file that is not compressed. A zeroed one stands for all of any input. */
+typedef struct {
+    uint64_t start, end;
+} ByteRange;
+
+/* Makes a fresh input give only these bytes. */
+MUST_CHECK int input_restrict(Input *input, ByteRange range, Error *error);
+
+/* Where in the file the next byte lies; -1 for a pipe or a compressed file, which have no ranges. */
+off_t input_offset(const Input *input);
+
 /* The share of the file that has been read, or -1 for a pipe. */
 double input_fraction(const Input *input);
 

@@ -356,10 +356,10 @@ int sequences_read(SequenceReader *reader, SequenceBatch *batch, size_t bytes, E
     return got < 0 ? -1 : batch->count > 0;
 }
 
-int sequences_visit(const char *path, SequenceVisitor *visit, void *context, Error *error) {
+int sequences_visit_range(const char *path, ByteRange range, SequenceVisitor *visit, void *context, Error *error) {
     SequenceReader *reader = sequences_open(path, error);
     SequenceBatch one = {0};
-    int status = reader ? 0 : -1;
+    int status = reader ? input_restrict(reader->input, range, error) : -1;
     while (status == 0 && (status = sequences_read(reader, &one, 0, error)) > 0)
         status = visit(context, one.records, error);
     sequence_batch_free(&one);

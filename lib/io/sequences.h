@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "lib/base/buffer.h"
+#include "lib/io/input.h"
 
 enum { MAX_HEADER_BYTES = 1 << 20 };
 #define MAX_SEQUENCE_BASES ((size_t)4000000000)
@@ -45,7 +45,12 @@ MUST_CHECK int sequences_read(SequenceReader *reader, SequenceBatch *batch, size
 
 /* Passes each record of a file to visit, which returns 0, or -1 to stop. */
 typedef int SequenceVisitor(void *context, const Sequence *record, Error *error);
-MUST_CHECK int sequences_visit(const char *path, SequenceVisitor *visit, void *context, Error *error);
+MUST_CHECK int sequences_visit_range(const char *path, ByteRange range, SequenceVisitor *visit, void *context,
+                                     Error *error);
+
+static inline MUST_CHECK int sequences_visit(const char *path, SequenceVisitor *visit, void *context, Error *error) {
+    return sequences_visit_range(path, (ByteRange){0}, visit, context, error);
+}
 
 /* For filling a batch record by record: clear it, append (1, 0 at the end, or -1), and seal it before using the
  * records' pointers. */

@@ -348,6 +348,19 @@ const char *table_heading(const Table *table, int column) {
     return table->header.cells[column];
 }
 
+bool table_heading_is(const Table *table, int column, const char *names) {
+    return heading_is(table->header.cells[column], names);
+}
+
+int table_preferred_column(const Table *table, const char *names) {
+    char *copy = text_copy(names);
+    int column = -1;
+    for (char *rest = copy; rest && column < 0;)
+        column = table_column(table, strsep(&rest, "|"));
+    free(copy);
+    return column;
+}
+
 int table_column(const Table *table, const char *names) {
     return find_column(&table->header, 0, names);
 }
@@ -439,6 +452,10 @@ int table_next(Table *table, Error *error) {
 
 size_t table_line_number(const Table *table) {
     return table->line;
+}
+
+void table_ignore_quotes(Table *table) {
+    table->verbatim = true;
 }
 
 bool table_is_verbatim(const Table *table) {

@@ -28,6 +28,11 @@ const char *table_heading(const Table *table, int column);
 /* The first column of that name (as in `required`), or -1. */
 int table_column(const Table *table, const char *names);
 
+/* The same, but an earlier of the names goes before an earlier column. */
+int table_preferred_column(const Table *table, const char *names);
+
+bool table_heading_is(const Table *table, int column, const char *names);
+
 /* Fails if the table lacks one of the NULL-terminated `known` columns (each as in `required`), and has a heading that
  * is none of them but nearly matches that one, as "linage" does "lineage". List every column that has a meaning. */
 MUST_CHECK int table_check_headings(const Table *table, const char *const *known, Error *error);
@@ -52,6 +57,9 @@ MUST_CHECK int table_split_line(Table *table, char *line, size_t length, size_t 
 
 /* The number of the line that was read last. */
 size_t table_line_number(const Table *table);
+
+/* For a table by a program that never quotes: from now on, it is read as verbatim. */
+void table_ignore_quotes(Table *table);
 
 /* Whether table_open_written found the table as it was written. */
 bool table_is_verbatim(const Table *table);

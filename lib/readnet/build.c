@@ -6,17 +6,16 @@
 #include "lib/readnet/checkpoint.h"
 #include "lib/readnet/storage.h"
 #include "lib/readnet/train.h"
-#include "lib/taxa/reference.h"
 
 static int list_genomes(const NetworkBuildOptions *options, Reference *reference, Taxonomy **taxonomy, Error *error) {
-    if (reference_read(reference, options->reference, *taxonomy, error) < 0)
+    if (reference_read(reference, &options->reference, *taxonomy, error) < 0)
         return -1;
     if (options->rank != RANK_ROOT && reference_collapse(reference, taxonomy, options->rank, error) < 0)
         return -1;
     const size_t labels = (*taxonomy)->label_count;
     if (labels < 2 || labels > NETWORK_MAX_CLASSES)
-        return error_set(error, "%s: a network tells apart from 2 to %d labels, but this has %zu", options->reference,
-                         NETWORK_MAX_CLASSES, labels);
+        return error_set(error, "%s: a network tells apart from 2 to %d labels, but this has %zu",
+                         options->reference.path, NETWORK_MAX_CLASSES, labels);
     return 0;
 }
 
@@ -25,7 +24,8 @@ static int64_t load_genomes(Training *training, const Reference *reference, Taxo
     int64_t total = 0;
     for (size_t i = 0; i < reference->count; i++) {
         const Genome *genome = &reference->genomes[i];
-        const int64_t bases = simulator_add_file(&training->simulator, (size_t)genome->label, genome->path, error);
+        const int64_t bases =
+            simulator_add_file(&training->simulator, (size_t)genome->label, genome->path, genome->range, error);
         if (bases < 0)
             return -1;
         taxonomy_count_genome(taxonomy, genome->label, (uint64_t)bases);
@@ -112,6 +112,8 @@ int network_build(const NetworkBuildOptions *options, Error *error) {
     }
     if (status == 0 && !options->dry_run)
         status = train_and_save(&training, options, taxonomy, error);
+    if (status == 0)
+        reference_note(&reference, &options->run.progress);
     simulator_free(&training.simulator);
     reference_free(&reference);
     taxonomy_free(taxonomy);

@@ -4,9 +4,10 @@
 
 #include "lib/readnet/plan.h"
 #include "lib/taxa/classify.h"
+#include "lib/taxa/reference.h"
 
 typedef struct {
-    const char *reference;
+    ReferenceSource reference;
     Rank rank; /* RANK_ROOT for the labels as they are */
     PlanOptions plan;
     const char *checkpoint; /* NULL for a file beside the output */

@@ -88,7 +88,7 @@ static int plan_parts(ModelBuild *build, const SeedBuildOptions *options, Error 
     SeedModel *old = &build->old;
     Taxonomy *taxonomy = build->draft.model.taxonomy = old->taxonomy = old->file ? old->taxonomy : taxonomy_create();
     build->draft.model.settings = settings_for(options->settings, old);
-    if (options->reference && reference_read(&build->reference, options->reference, taxonomy, error) < 0)
+    if (options->reference.path && reference_read(&build->reference, &options->reference, taxonomy, error) < 0)
         return -1;
     for (size_t i = 0; i < options->hosts.count; i++)
         if (reference_add_host(&build->reference, options->hosts.items[i], taxonomy, error) < 0)
@@ -185,6 +185,8 @@ int seeds_build(const SeedBuildOptions *options, SeedModelSize *size, Error *err
             options->only_part ? write_lone_part(&build, options->only_part, error) : write_parts(&build, false, error);
     if (status == 0)
         status = draft_commit(&build.draft, size, error);
+    if (status == 0 && !options->only_part)
+        reference_note(&build.reference, &options->run.progress);
     build_free(&build);
     return status;
 }

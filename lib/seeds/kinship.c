@@ -19,10 +19,7 @@ static const float SURELY_ONE_SPECIES = 0.75F;
 static const double MOST_SIZE_RATIO = 3;
 
 static bool has_lineage(const Label *label) {
-    bool any = label->host;
-    for (int rank = 0; rank < RANK_COUNT; rank++)
-        any |= label->lineage.names[rank] != NULL;
-    return any;
+    return label->host || lineage_depth(&label->lineage) != RANK_ROOT;
 }
 
 static bool are_kin(const Taxonomy *taxonomy, const Resemblance *pair) {
@@ -132,12 +129,10 @@ static const Resemblance **find_anchors(const Taxonomy *taxonomy, const Resembla
     return anchors;
 }
 
-/* A lineage is stored as text, so its names cannot hold what separates them. */
-static char *lineage_name(const char *name, const char *suffix) {
-    char *text = text_printf("%s%s", name, suffix);
-    for (char *c = text; (c = strpbrk(c, ";|"));)
-        *c = '_';
-    return text;
+static void name_group(Lineage *lineage, Rank rank, const Label *first, const char *suffix) {
+    char *name = text_printf("%s%s", first->name, suffix);
+    lineage_set(lineage, rank, name, 0);
+    free(name);
 }
 
 /* Returns how many labels got a lineage. */
@@ -152,13 +147,12 @@ static size_t group_labels(Taxonomy *taxonomy, const Resemblances *found) {
             continue;
         if (anchors[own]) {
             label->lineage = lineage_copy(&taxonomy->labels[anchors[own]->other].lineage, RANK_SPECIES);
-            if (!label->lineage.names[RANK_SPECIES])
-                label->lineage.names[RANK_SPECIES] = lineage_name(taxonomy->labels[anchors[own]->other].name, "");
+            name_group(&label->lineage, RANK_SPECIES, &taxonomy->labels[anchors[own]->other], "");
         } else {
             if (species[own].size > 1)
-                label->lineage.names[RANK_SPECIES] = lineage_name(taxonomy->labels[own].name, " group");
+                name_group(&label->lineage, RANK_SPECIES, &taxonomy->labels[own], " group");
             if (genera[genus].size > species[own].size)
-                label->lineage.names[RANK_GENUS] = lineage_name(taxonomy->labels[genus].name, " cluster");
+                name_group(&label->lineage, RANK_GENUS, &taxonomy->labels[genus], " cluster");
         }
         grouped += label->grouped = has_lineage(label);
     }

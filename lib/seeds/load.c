@@ -67,9 +67,10 @@ static void pack_file(void *context, void *batch, int worker) {
     (void)worker;
     PackedFile *file = batch;
     const char *path = file->source->path;
-    if (!path || (file->status = sequences_visit(path, pack_contig, file, &file->error)) < 0)
+    if (!path || (file->status = sequences_visit_range(path, file->source->range, pack_contig, file, &file->error)) < 0)
         return;
-    if (file->usable < SHORTEST_GENOME)
+    /* A library of thousands has a few of nothing but repeats, which its user cannot take out. They match nothing. */
+    if (file->usable < SHORTEST_GENOME && !(file->source->range.end && genomes_bases(&file->contigs)))
         file->status = error_set(&file->error, "%s: is no genome: it has under %d bases that are neither N nor repeats",
                                  input_display_name(path), SHORTEST_GENOME);
 }

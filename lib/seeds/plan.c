@@ -17,15 +17,20 @@ void plan_add_files(PartPlan *plan, const Reference *reference, size_t first_num
         const char *suffix = strrchr(genome->path, '.');
         const double ratio = suffix && strcmp(suffix, ".gz") == 0 ? GZIP_RATIO : 1;
         add_source(plan, (GenomeSource){genome->path, NULL, (uint64_t)(ratio * (double)genome->bytes) + 1,
-                                        (uint32_t)genome->label, (uint32_t)(first_number + i), 0});
+                                        (uint32_t)genome->label, (uint32_t)(first_number + i), 0, genome->range});
     }
 }
 
 void plan_add_part(PartPlan *plan, const SeedPart *part) {
     const Genomes *genomes = &part->genomes;
     for (size_t i = 0; i < genomes->count; i++)
-        add_source(plan, (GenomeSource){NULL, genomes->blocks + genomes->starts[i] / BLOCK_BASES,
-                                        genomes_length(genomes, i), genomes->labels[i], part->numbers[i], 0});
+        add_source(plan, (GenomeSource){NULL,
+                                        genomes->blocks + genomes->starts[i] / BLOCK_BASES,
+                                        genomes_length(genomes, i),
+                                        genomes->labels[i],
+                                        part->numbers[i],
+                                        0,
+                                        {0}});
 }
 
 static int compare_sources(const void *left, const void *right) {

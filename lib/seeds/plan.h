@@ -13,6 +13,7 @@ typedef struct {
     uint64_t bases; /* a guess, for a file */
     uint32_t label, number;
     int taxon;
+    ByteRange range; /* of the file */
 } GenomeSource;
 
 /* A zeroed plan is empty. */

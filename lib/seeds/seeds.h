@@ -4,6 +4,7 @@
 
 #include "lib/seeds/model.h"
 #include "lib/taxa/classify.h"
+#include "lib/taxa/reference.h"
 
 /* A part of this size is built in 3 GB. Above the most, chance hits cost more than further parts would. */
 #define DEFAULT_PART_BASES ((size_t)2 << 30)
@@ -11,7 +12,7 @@
 #define DEFAULT_SEED_SETTINGS ((SeedSettings){SEED_DEFAULT_REACH, DEFAULT_PART_BASES, 0})
 
 typedef struct {
-    const char *reference; /* a table or a folder; may be NULL if there is an old model */
+    ReferenceSource reference; /* its path may be NULL if there is an old model */
     TextList hosts;
     const char *old_model; /* to add to, or NULL */
     bool afresh;           /* index all of the old model again */

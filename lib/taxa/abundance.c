@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "lib/contigs/summary.h"
+#include "lib/taxa/kraken_reads.h"
 #include "lib/taxa/profile_file.h"
 #include "lib/taxa/reports.h"
 
@@ -36,6 +37,21 @@ static ProfileSummary summarize(const Profile *profile) {
     return summary;
 }
 
+/* The reads' file is too large to hold, so it is written first, and gets its name last. */
+static int save_reports(const ProfileOptions *options, const Profile *profile, const Tally *tally, Buffer *texts,
+                        Error *error) {
+    Output *reads = options->kraken_reads ? output_open(options->kraken_reads, error) : NULL;
+    int status = options->kraken_reads && !reads ? -1 : 0;
+    for (int i = 0; reads && status == 0 && i < options->call_count; i++)
+        status = write_kraken_reads(profile, tally, options->calls[i], reads, error);
+    if (status == 0)
+        status = output_save(options->paths, texts, FORMAT_COUNT, error);
+    if (status == 0 && reads)
+        status = output_commit(reads, error);
+    output_free(reads);
+    return status;
+}
+
 static int report_reads(const ProfileOptions *options, const Tally *tally, Buffer *texts, ProfileSummary *summary,
                         Error *error) {
     char *sample = options->sample ? text_copy(options->sample) : sample_name_of(options->calls[0]);
@@ -57,6 +73,7 @@ static int report_reads(const ProfileOptions *options, const Tally *tally, Buffe
             report_krona(&profile, &texts[FORMAT_KRONA]);
         if (options->paths[FORMAT_CAMI])
             report_cami(&profile, &texts[FORMAT_CAMI]);
+        status = save_reports(options, &profile, tally, texts, error);
     }
     profile_free(&profile);
     free(sample);
@@ -103,14 +120,16 @@ static int profile_contigs(const ProfileOptions *options, Buffer *texts, Error *
             return -1;
     contig_summary_tsv(&summary, options->sample, &texts[FORMAT_TSV]);
     contig_summary_krona(&summary, &texts[FORMAT_KRONA]);
-    return 0;
+    return output_save(options->paths, texts, FORMAT_COUNT, error);
 }
 
 int abundance_profile(const ProfileOptions *options, ProfileSummary *summary, Error *error) {
     Buffer texts[FORMAT_COUNT] = {{0}};
     if (check_distinct(options, error) < 0)
         return -1;
-    if ((options->model ? profile_reads(options, texts, summary, error) : profile_contigs(options, texts, error)) < 0)
-        return -1;
-    return output_save(options->paths, texts, FORMAT_COUNT, error);
+    const int status =
+        options->model ? profile_reads(options, texts, summary, error) : profile_contigs(options, texts, error);
+    for (int format = 0; format < FORMAT_COUNT; format++)
+        buffer_free(&texts[format]);
+    return status;
 }

@@ -16,6 +16,7 @@ typedef struct {
     bool no_presence_test;
     GenomeList genomes;              /* the model's */
     const char *paths[FORMAT_COUNT]; /* NULL for a format that is not wanted */
+    const char *kraken_reads;        /* or NULL; the calls are read again for it, so they cannot be streams */
     RunOptions run;
 } ProfileOptions;
 

@@ -1,11 +1,13 @@
 #include "lib/taxa/lineage.h"
 
 #include <ctype.h>
+#include <inttypes.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <strings.h>
 
 #include "lib/base/names.h"
+#include "lib/taxa/plain_lineage.h"
 
 const char *const RANK_NAMES[RANK_COUNT + 1] = {"unclassified", "domain",  "phylum", "class", "order", "family",
                                                 "genus",        "species", "strain", "host",  NULL};
@@ -68,14 +70,22 @@ static int prefix_rank(const char *field, const Lineage *lineage) {
     return -1;
 }
 
-static void set_name(Lineage *lineage, int rank, const char *name) {
-    if (rank == RANK_ROOT || is_gap(name))
+const char *without_candidatus(const char *name) {
+    static const char word[] = "Candidatus ";
+    return strncmp(name, word, strlen(word)) == 0 ? name + strlen(word) : name;
+}
+
+void lineage_set(Lineage *lineage, Rank rank, const char *name, uint32_t taxid) {
+    if (rank == RANK_ROOT || lineage->names[rank] || is_gap(name))
         return;
     /* Greengenes writes "g__Escherichia; s__coli". */
     const char *genus = lineage->names[RANK_GENUS];
     bool epithet = rank == RANK_SPECIES && genus && isupper((unsigned char)genus[0]) &&
                    !name[strspn(name, "abcdefghijklmnopqrstuvwxyz")];
     lineage->names[rank] = epithet ? text_printf("%s %s", genus, name) : text_copy(name);
+    lineage->taxids[rank] = taxid;
+    for (char *c = lineage->names[rank]; (c = strpbrk(c, ";|"));)
+        *c = '_';
 }
 
 static int parse_prefixed(char *rest, Lineage *lineage, Error *error) {
@@ -92,20 +102,27 @@ static int parse_prefixed(char *rest, Lineage *lineage, Error *error) {
             continue;
         if (rank <= last && (rank != RANK_DOMAIN || last != RANK_DOMAIN || lineage->names[rank]))
             return error_set(error, "\"%s\" is out of order in the lineage, which runs from domain to species", field);
-        set_name(lineage, last = rank, trimmed(strstr(field, "__") + 2));
+        last = rank;
+        lineage_set(lineage, (Rank)rank, trimmed(strstr(field, "__") + 2), 0);
     }
     return 0;
 }
 
-/* Without prefixes only the count tells the ranks, so anything but the usual seven is refused. */
 static int parse_plain(char *rest, Lineage *lineage, Error *error) {
-    int rank = RANK_ROOT;
-    while (rest && rank < RANK_SPECIES)
-        set_name(lineage, ++rank, trimmed(strsep(&rest, ";|")));
-    if (rank < RANK_SPECIES || (rest && *trimmed(rest)))
-        return error_set(error, "the lineage's ranks are unclear; write d__...;g__...;s__..., or exactly seven names "
-                                "from domain to species");
-    return 0;
+    static const char unplaced[] = "Unclassified "; /* GTDB-Tk's word for a genome of which it knows only the domain */
+    if (strncasecmp(rest, unplaced, strlen(unplaced)) == 0 && !strpbrk(rest, ";|"))
+        rest += strlen(unplaced);
+    char **names = allocate(strlen(rest) + 1, sizeof *names);
+    size_t count = 0;
+    while (rest)
+        names[count++] = trimmed(strsep(&rest, ";|"));
+    count -= count > 1 && count != RANK_SPECIES && !*names[count - 1];
+    const char *by_rank[RANK_COUNT] = {0};
+    const int status = rank_plain_names(names, count, by_rank, error);
+    for (Rank rank = RANK_DOMAIN; status == 0 && rank <= RANK_SPECIES; rank++)
+        lineage_set(lineage, rank, by_rank[rank] ? by_rank[rank] : "", 0);
+    free((void *)names);
+    return status;
 }
 
 int lineage_parse(const char *text, Lineage *lineage, Error *error) {
@@ -119,10 +136,23 @@ int lineage_parse(const char *text, Lineage *lineage, Error *error) {
     return status;
 }
 
-void lineage_free(Lineage *lineage) {
-    for (int rank = 0; rank < RANK_COUNT; rank++)
+void lineage_cut(Lineage *lineage, Rank last) {
+    for (Rank rank = last + 1; rank < RANK_COUNT; rank++) {
         free(lineage->names[rank]);
-    *lineage = (Lineage){0};
+        lineage->names[rank] = NULL;
+        lineage->taxids[rank] = 0;
+    }
+}
+
+void lineage_free(Lineage *lineage) {
+    lineage_cut(lineage, RANK_ROOT);
+}
+
+Rank lineage_depth(const Lineage *lineage) {
+    Rank rank = RANK_STRAIN;
+    while (rank > RANK_ROOT && !lineage->names[rank])
+        rank--;
+    return rank;
 }
 
 void lineage_format(const Lineage *lineage, Buffer *text) {
@@ -134,9 +164,49 @@ void lineage_format(const Lineage *lineage, Buffer *text) {
         }
 }
 
+void lineage_format_taxids(const Lineage *lineage, Buffer *text) {
+    bool any = false;
+    for (int rank = RANK_DOMAIN; rank <= RANK_STRAIN; rank++)
+        any |= lineage->taxids[rank] != 0;
+    const char *separator = "";
+    for (int rank = RANK_DOMAIN; any && rank <= RANK_STRAIN; rank++)
+        if (lineage->names[rank]) {
+            buffer_format(text, "%s%" PRIu32, separator, lineage->taxids[rank]);
+            separator = ";";
+        }
+}
+
+/* Data frames write whole numbers as "562.0" when a column has gaps. */
+int taxid_parse(const char *text, uint32_t *taxid, Error *error) {
+    *taxid = 0;
+    if (word_index(text, WORDS("", "-", "NA", "NaN", "N/A", "none")) >= 0)
+        return 0;
+    char *end = NULL;
+    long long value = strtoll(text, &end, 10);
+    if (end == text || (*end && strcmp(end, ".0") != 0) || value < 0 || value > UINT32_MAX)
+        return error_set(error, "\"%s\" is not a taxid", text);
+    *taxid = (uint32_t)value;
+    return 0;
+}
+
+int lineage_parse_taxids(const char *text, Lineage *lineage, Error *error) {
+    char *copy = text_copy(text), *rest = *text ? copy : NULL;
+    int status = 0;
+    bool fits = true;
+    for (int rank = RANK_DOMAIN; *text && fits && status == 0 && rank <= RANK_STRAIN; rank++)
+        if (lineage->names[rank] && (fits = rest != NULL))
+            status = taxid_parse(trimmed(strsep(&rest, ";|")), &lineage->taxids[rank], error);
+    if (status == 0 && (rest || !fits))
+        status = error_set(error, "\"%s\" is not a taxid for each name of the lineage", text);
+    free(copy);
+    return status;
+}
+
 Lineage lineage_copy(const Lineage *lineage, Rank last) {
     Lineage copy = {0};
-    for (Rank rank = RANK_DOMAIN; rank <= last; rank++)
+    for (Rank rank = RANK_DOMAIN; rank <= last; rank++) {
         copy.names[rank] = lineage->names[rank] ? text_copy(lineage->names[rank]) : NULL;
+        copy.taxids[rank] = lineage->taxids[rank];
+    }
     return copy;
 }

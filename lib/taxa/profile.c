@@ -1,17 +1,12 @@
 #include "lib/taxa/profile.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 
-#include "lib/base/random.h"
 #include "lib/taxa/claims.h"
 #include "lib/taxa/matrix.h"
 #include "lib/taxa/presence.h"
 #include "lib/taxa/strains.h"
-
-/* Made-up taxids lie in [1e9, 2e9): far above NCBI's, and within a signed 32-bit integer. */
-enum { MADE_UP_TAXIDS = 1000000000, ROOT_TAXID = 1 };
 
 const char *const LIBRARY_NAMES[LIBRARY_COUNT] = {"shotgun", "amplicon", "untested"};
 const char *const VERDICT_NAMES[VERDICT_COUNT] = {
@@ -120,7 +115,7 @@ static void sum_clades(Profile *profile) {
         parent->reads += own->reads += own->direct_reads;
         parent->copies += own->copies += copies_of(profile, own->direct_reads, t);
         own->upheld_direct += own->direct;
-        if (has_failed(own) && taxonomy->taxa[t].rank >= RANK_SPECIES) {
+        if (is_overruled(profile, t)) {
             parent->upheld_direct += own->upheld_direct;
             own->upheld_direct = 0;
         }
@@ -128,48 +123,13 @@ static void sum_clades(Profile *profile) {
     }
 }
 
-char *unknown_species_name(const Taxon *taxon) {
-    return text_printf(taxon->rank == RANK_SPECIES ? UNKNOWN_PREFIX "relative of %s" : UNKNOWN_PREFIX "%s species",
-                       taxon->name);
-}
-
-static bool claim_taxid(Names *taken, uint32_t taxid) {
-    char text[sizeof "4294967295"];
-    snprintf(text, sizeof text, "%u", taxid);
-    bool is_new = false;
-    names_add(taken, text, &is_new);
-    return is_new;
-}
-
-/* A hash of rank and name, so it is the same in every sample and, but for a collision, every model. */
-static uint32_t make_up_taxid(Names *taken, Rank rank, const char *name) {
-    uint64_t hash = rank;
-    for (const char *c = name; *c; c++)
-        hash = mix64(hash << 8 ^ hash >> 56 ^ (unsigned char)*c);
-    while (!claim_taxid(taken, MADE_UP_TAXIDS + hash % MADE_UP_TAXIDS))
-        hash++;
-    return MADE_UP_TAXIDS + hash % MADE_UP_TAXIDS;
-}
-
 static void assign_taxids(Profile *profile) {
-    const Taxonomy *taxonomy = profile->taxonomy;
-    Names taken = {0};
-    profile->taxa[ROOT_TAXON].taxid = ROOT_TAXID;
-    for (size_t i = 0; i < taxonomy->label_count; i++) {
-        const Label *label = &taxonomy->labels[i];
-        if (label->taxid > ROOT_TAXID && claim_taxid(&taken, label->taxid))
-            profile->taxa[label->taxon].taxid = label->taxid;
+    TaxonIds *ids = taxids_assign(profile->taxonomy);
+    for (size_t t = 0; t < profile->taxonomy->taxon_count; t++) {
+        profile->taxa[t].taxid = ids[t].own;
+        profile->taxa[t].unknown.taxid = ids[t].unknown;
     }
-    for (size_t t = 0; t < taxonomy->taxon_count; t++)
-        if (!profile->taxa[t].taxid)
-            profile->taxa[t].taxid = make_up_taxid(&taken, taxonomy->taxa[t].rank, taxonomy->taxa[t].name);
-    for (size_t t = 0; t < taxonomy->taxon_count; t++)
-        if (profile->taxa[t].unknown.reads > 0) {
-            char *name = unknown_species_name(&taxonomy->taxa[t]);
-            profile->taxa[t].unknown.taxid = make_up_taxid(&taken, RANK_SPECIES, name);
-            free(name);
-        }
-    names_free(&taken);
+    free(ids);
 }
 
 static int larger_first(const void *left, const void *right, void *context) {

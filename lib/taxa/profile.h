@@ -3,6 +3,7 @@
 #define DIADEM_TAXA_PROFILE_H
 
 #include "lib/taxa/tally.h"
+#include "lib/taxa/taxids.h"
 
 /* What kind of sample the reads were taken for. */
 typedef enum { LIBRARY_SHOTGUN, LIBRARY_AMPLICON, LIBRARY_UNTESTED, LIBRARY_COUNT } Library;
@@ -82,16 +83,13 @@ typedef struct {
 
 Explained profile_explained(const Profile *profile);
 
-/* The name of a taxon's unknown species, to free. */
-char *unknown_species_name(const Taxon *taxon);
-
-/* The taxon whose reads include those of t's unknown species. */
-static inline int unknown_species_parent(const Taxonomy *taxonomy, int t) {
-    return taxonomy->taxa[t].rank == RANK_SPECIES ? taxonomy->taxa[t].parent : t;
-}
-
 static inline bool has_failed(const Abundance *taxon) {
     return taxon->verdict >= VERDICT_FEW_READS;
+}
+
+/* Whether reports count a taxon's reads at the one above. */
+static inline bool is_overruled(const Profile *profile, int taxon) {
+    return has_failed(&profile->taxa[taxon]) && profile->taxonomy->taxa[taxon].rank >= RANK_SPECIES;
 }
 
 static inline Measure profile_measure(const Profile *profile) {

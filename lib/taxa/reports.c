@@ -137,26 +137,20 @@ static void append_kraken_row(const Profile *profile, uint64_t reads, uint64_t d
     buffer_char(text, '\n');
 }
 
-/* Pavian takes all but the chordates for microbes, and KrakenTools passes over what has no usual rank. So hosts are
- * species of the Chordata, unless their lineage gives another phylum. */
 static void append_kraken_hosts(const Profile *profile, bool chordates, Buffer *text) {
-    const uint32_t chordata_taxid = 7711;
     const Taxonomy *taxonomy = profile->taxonomy;
     Buffer rows = {0};
     uint64_t reads = 0;
     for (const int *t = profile->order; t < profile->order + profile->count; t++) {
         const Abundance *own = &profile->taxa[*t];
-        if (taxonomy->taxa[*t].rank != RANK_HOST)
-            continue;
-        const char *phylum = taxonomy->labels[taxonomy->taxa[*t].label].lineage.names[RANK_PHYLUM];
-        if ((!phylum || same_name(phylum, "Chordata")) != chordates)
+        if (taxonomy->taxa[*t].rank != RANK_HOST || is_chordate_host(taxonomy, *t) != chordates)
             continue;
         append_kraken_row(profile, own->upheld, own->upheld, "S", own->taxid, 1 + chordates, taxonomy->taxa[*t].name,
                           &rows);
         reads += own->upheld;
     }
     if (reads && chordates)
-        append_kraken_row(profile, reads, 0, "P", chordata_taxid, 1, "Chordata", text);
+        append_kraken_row(profile, reads, 0, "P", CHORDATA_TAXID, 1, "Chordata", text);
     buffer_append(text, rows.data, rows.length);
     buffer_free(&rows);
 }

@@ -33,23 +33,28 @@ static int check_name(const char *name, Error *error) {
     return check_cell_name(name, error);
 }
 
-/* Moves into the label what it lacks. */
-static int merge_lineage(Label *label, Lineage *lineage, Error *error) {
+static int merge_lineage(Label *label, const Lineage *lineage, Error *error) {
+    Lineage *known = &label->lineage;
     for (int rank = 0; rank < RANK_COUNT; rank++) {
-        char **known = &label->lineage.names[rank];
-        char **given = &lineage->names[rank];
-        if (*known && *given && strcmp(*known, *given) != 0)
+        const char *given = lineage->names[rank];
+        if (!given)
+            continue;
+        if (known->names[rank] && !same_name(known->names[rank], given))
             return error_set(error, "the label \"%s\" is in the %s \"%s\" here, but in \"%s\" before", label->name,
-                             RANK_NAMES[rank], *given, *known);
-        if (!*known) {
-            *known = *given;
-            *given = NULL;
-        }
+                             RANK_NAMES[rank], given, known->names[rank]);
+        if (check_cell_name(given, error) < 0)
+            return -1;
+        known->names[rank] = known->names[rank] ? known->names[rank] : text_copy(given);
+        known->taxids[rank] = known->taxids[rank] ? known->taxids[rank] : lineage->taxids[rank];
     }
     return 0;
 }
 
-static int add_label(Taxonomy *taxonomy, const char *name, Lineage *lineage, uint32_t taxid, bool host, Error *error) {
+int taxonomy_add_label(Taxonomy *taxonomy, const char *name, const Lineage *lineage, uint32_t taxid, bool host,
+                       Error *error) {
+    if (check_name(name, error) < 0)
+        return -1;
+    host |= strcasecmp(name, HOST_LABEL) == 0;
     bool is_new = false;
     int number = names_add(&taxonomy->label_names, name, &is_new);
     if (is_new) {
@@ -59,19 +64,15 @@ static int add_label(Taxonomy *taxonomy, const char *name, Lineage *lineage, uin
     Label *label = &taxonomy->labels[number];
     if (label->host != host)
         return error_set(error, "the label \"%s\" is given both to a host and to a microbe", name);
-    if (label->taxid && taxid && label->taxid != taxid)
-        return error_set(error, "the label \"%s\" has the taxid %" PRIu32 " here, but %" PRIu32 " before", name, taxid,
-                         label->taxid);
-    if (taxid)
-        label->taxid = taxid;
+    label->taxid = label->taxid ? label->taxid : taxid;
     return merge_lineage(label, lineage, error) < 0 ? -1 : number;
 }
 
 int taxonomy_add(Taxonomy *taxonomy, const char *name, const char *lineage, uint32_t taxid, bool host, Error *error) {
     Lineage parsed = {0};
-    int number = -1;
-    if (check_name(name, error) == 0 && lineage_parse(lineage, &parsed, error) == 0)
-        number = add_label(taxonomy, name, &parsed, taxid, host || strcasecmp(name, HOST_LABEL) == 0, error);
+    const int number = lineage_parse(lineage, &parsed, error) < 0
+                           ? -1
+                           : taxonomy_add_label(taxonomy, name, &parsed, taxid, host, error);
     lineage_free(&parsed);
     return number;
 }
@@ -96,19 +97,20 @@ int taxon_at_rank(const Taxonomy *taxonomy, int taxon, Rank rank) {
     return taxonomy->taxa[taxon].rank == rank ? taxon : -1;
 }
 
-/* Makes a label of `collapsed` from a taxon of `taxonomy`. */
-static int add_taxon_as_label(Taxonomy *collapsed, const Taxonomy *taxonomy, int taxon, Error *error) {
+/* Makes a label of `collapsed` from a taxon of `taxonomy`, with the taxids of a label below it. */
+static int add_taxon_as_label(Taxonomy *collapsed, const Taxonomy *taxonomy, int taxon, const Label *below,
+                              Error *error) {
     const Taxon *taxa = taxonomy->taxa;
     if (taxonomy_find_label(collapsed, taxa[taxon].name) >= 0)
         return error_set(error, "\"%s\" would be the name of two labels", taxa[taxon].name);
     bool host = taxa[taxon].rank == RANK_HOST;
     Lineage lineage = {0};
-    for (int t = taxon; t != ROOT_TAXON && !host; t = taxa[t].parent)
-        lineage.names[taxa[t].rank] = text_copy(taxa[t].name);
+    for (int t = taxon; t != ROOT_TAXON && !host; t = taxa[t].parent) {
+        lineage.names[taxa[t].rank] = taxa[t].name;
+        lineage.taxids[taxa[t].rank] = below->lineage.taxids[taxa[t].rank];
+    }
     uint32_t taxid = taxa[taxon].label < 0 ? 0 : taxonomy->labels[taxa[taxon].label].taxid;
-    int number = add_label(collapsed, taxa[taxon].name, &lineage, taxid, host, error);
-    lineage_free(&lineage);
-    return number;
+    return taxonomy_add_label(collapsed, taxa[taxon].name, &lineage, taxid, host, error);
 }
 
 Taxonomy *taxonomy_collapse(const Taxonomy *taxonomy, Rank rank, int *new_labels, Error *error) {
@@ -122,7 +124,7 @@ Taxonomy *taxonomy_collapse(const Taxonomy *taxonomy, Rank rank, int *new_labels
         const Label *label = &taxonomy->labels[i];
         int ancestor = taxon_at_rank(taxonomy, label->taxon, rank);
         int taxon = ancestor < 0 ? label->taxon : ancestor;
-        if (!made[taxon] && !(made[taxon] = add_taxon_as_label(collapsed, taxonomy, taxon, error) + 1)) {
+        if (!made[taxon] && !(made[taxon] = add_taxon_as_label(collapsed, taxonomy, taxon, label, error) + 1)) {
             taxonomy_free(collapsed);
             free(made);
             return NULL;
@@ -145,8 +147,10 @@ void taxonomy_save(const Taxonomy *taxonomy, ModelWriter *writer) {
         buffer_format(&text, "\t%" PRIu32 "\t%" PRIu64 "\t%" PRIu64 "\t%d\t%d", label->taxid, label->genomes,
                       label->bases, label->host, label->grouped);
         const Overlap *overlap = &label->overlap;
-        buffer_format(&text, "\t%ld\t%ld\t%ld\n", lroundf(overlap->label_ties * SHARE_STEPS),
+        buffer_format(&text, "\t%ld\t%ld\t%ld\t", lroundf(overlap->label_ties * SHARE_STEPS),
                       lroundf(overlap->species_ties * SHARE_STEPS), lroundf(overlap->resemblance * SHARE_STEPS));
+        lineage_format_taxids(&label->lineage, &text);
+        buffer_char(&text, '\n');
     }
     model_writer_give(writer, TENSOR, TENSOR_U8, SHAPE(text.length), text.data);
 }
@@ -193,7 +197,7 @@ static int load_label(Taxonomy *taxonomy, char *line, Error *error) {
     taxonomy->labels[number].bases = bases;
     if (line && !take_survey(&line, &taxonomy->labels[number]))
         return error_set(error, "the label \"%s\" lacks a field", name);
-    return 0;
+    return line ? lineage_parse_taxids(strsep(&line, "\t"), &taxonomy->labels[number].lineage, error) : 0;
 }
 
 Taxonomy *taxonomy_load(const ModelFile *model, Error *error) {

@@ -6,7 +6,7 @@
  *
  * In a model, they are the U8 tensor "taxonomy": a line for each label, with no header, of the tab-separated fields
  * name, lineage (or empty), taxid (or 0), genomes, bases (both 0 if unknown) and host (0 or 1); then, or not at
- * all, grouped (0 or 1) and the three shares of Overlap, in millionths. */
+ * all, grouped (0 or 1) and the three shares of Overlap, in millionths; then, or not at all, the lineage's taxids. */
 #ifndef DIADEM_TAXA_TAXONOMY_H
 #define DIADEM_TAXA_TAXONOMY_H
 
@@ -62,8 +62,13 @@ typedef struct {
 Taxonomy *taxonomy_create(void);
 void taxonomy_free(Taxonomy *taxonomy);
 
-/* Returns the number of the label, which is added if it is new, or -1. lineage may be "" and taxid 0; otherwise they
- * must not contradict what the label has already. Call taxonomy_link after the last one. */
+/* Returns the number of the label, which is added if it is new, or -1. The label takes from the lineage what it lacks,
+ * and the two must not contradict each other. It keeps the first taxids that it is given; 0 is none. Call taxonomy_link
+ * after the last one. */
+MUST_CHECK int taxonomy_add_label(Taxonomy *taxonomy, const char *name, const Lineage *lineage, uint32_t taxid,
+                                  bool host, Error *error);
+
+/* The same for a lineage as text, which may be "". */
 MUST_CHECK int taxonomy_add(Taxonomy *taxonomy, const char *name, const char *lineage, uint32_t taxid, bool host,
                             Error *error);
 

@@ -105,7 +105,7 @@ static void taxa_by_samples(const char *path) {
 static void reference_table(const char *path) {
     Reference reference = {0};
     Taxonomy *labels = taxonomy_create();
-    if (reference_read(&reference, path, labels, &error) == 0 &&
+    if (reference_read(&reference, &(ReferenceSource){.path = path}, labels, &error) == 0 &&
         reference_collapse(&reference, &labels, RANK_GENUS, &error) == 0)
         for (size_t i = 0; i < reference.count; i++)
             REQUIRE((size_t)reference.genomes[i].label < labels->label_count);

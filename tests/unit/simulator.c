@@ -41,7 +41,7 @@ static void test_errors_rise_along_the_read(Random *random) {
 static int64_t add_genome(Simulator *simulator, size_t label, const char *bases, int length) {
     FILE *file = fopen("genome.fa", "w");
     CHECK(file && fprintf(file, ">contig\n%.*s\n", length, bases) > 0 && fclose(file) == 0);
-    return simulator_add_file(simulator, label, "genome.fa", &(Error){0});
+    return simulator_add_file(simulator, label, "genome.fa", (ByteRange){0}, &(Error){0});
 }
 
 /* A read across the N would be found on neither strand. */

@@ -35,6 +35,8 @@ static int profile_main(int argc, char **argv) {
         {"sample", 0, "NAME", "the sample's name in tables and CAMI profiles (default: from the file's)",
          .text = &profile.sample},
         {"kraken", 0, "FILE", "also write a Kraken-style report", .text = &profile.paths[FORMAT_KRAKEN]},
+        {"kraken-reads", 0, "FILE", "also write each read's taxon, in Kraken2's per-read format",
+         .text = &profile.kraken_reads},
         {"krona", 0, "FILE", "also write text for ktImportText", .text = &profile.paths[FORMAT_KRONA]},
         {"cami", 0, "FILE", "also write a CAMI profile", .text = &profile.paths[FORMAT_CAMI]},
         {0},
@@ -58,11 +60,17 @@ static int profile_main(int argc, char **argv) {
     profile.paths[format] = call.run.output;
     if (profile.sample && check_cell_name(profile.sample, &call.error) < 0)
         cli_refuse(&call, "--sample: %s", call.error.message);
-    if (!profile.model && (profile.paths[FORMAT_KRAKEN] || profile.paths[FORMAT_CAMI] || profile.threshold > 0))
+    if (!profile.model &&
+        (profile.paths[FORMAT_KRAKEN] || profile.kraken_reads || profile.paths[FORMAT_CAMI] || profile.threshold > 0))
         cli_refuse(&call, "--threshold and the kraken and cami formats are for read calls, which need --model");
     char *only = (char *)cli_input(&call, 0);
     profile.calls = call.argument_count ? call.arguments : &only;
     profile.call_count = call.argument_count ? call.argument_count : 1;
+    for (int i = 0; profile.kraken_reads && i < profile.call_count; i++)
+        if (output_is_stream(profile.calls[i]))
+            cli_refuse(&call, "--kraken-reads reads the calls twice, so they must be a file, not a pipe");
+    if (profile.kraken_reads && strcmp(profile.kraken_reads, call.run.output) == 0)
+        cli_refuse(&call, "--kraken-reads and the profile need different files; name the profile's with -o");
     profile.run = call.run;
     return run_profile(&call, &profile);
 }

@@ -43,6 +43,7 @@ int main(int argc, char **argv) {
         {"contigs", "classify contigs: bacteria, archaea, eukarya, mitochondrion, plastid", contigs_main},
         {"train", "genomes to a read model", train_main},
         {"add", "add genomes to a read model", add_main},
+        {"inspect", "list a model's contents, and write its taxdump", run_tool},
         {"reads", "classify reads with a read model", reads_main},
         {"abundance", "read calls to profiles, cohort tables and LEfSe input", run_tool},
         {"evaluate", "score calls or profiles against the truth", run_tool},

@@ -17,9 +17,9 @@ int add_main(int argc, char **argv) {
     const Command command = {
         .name = "diadem add",
         .arguments = "[MORE]",
-        .about = "Adds genomes to a read model; its old genomes are not needed. MORE is a table or a folder, as for\n"
-                 "`diadem train`, with new labels or the model's own. The model's settings still hold, unless others\n"
-                 "are given.",
+        .about = "Adds genomes to a read model; its old genomes are not needed. MORE is a table, a folder or a\n"
+                 "download, as for `diadem train`, with new labels or the model's own. The model's settings still\n"
+                 "hold, unless others are given.",
         .example = "diadem add --model gut.model -o gut2.model isolates.tsv",
         .output_help = "the new model",
         .output_required = true,

@@ -28,6 +28,7 @@ static int train_main(int argc, char **argv) {
     const char *preset = "compact", *rank = NULL, *device = NULL;
     const Option options[] = {
         {"preset", 0, "NAME", "compact (the default) or paper; it sets every number below", .text = &preset},
+        TAXONOMY_OPTION(build.reference),
         DEVICE_OPTION(device),
         {"pool", 0, NULL, "train Embed + Pool, with no LSTM or attention", .flag = &plan->pooling},
         {"rank", 0, "RANK", "tell apart the lineages' taxa at this rank, not the labels", .text = &rank},
@@ -74,8 +75,8 @@ static int train_main(int argc, char **argv) {
     const Command command = {
         .name = "diadem lstmattn train",
         .arguments = "REFERENCE",
-        .about = "Trains a network on reads that it simulates from genomes. REFERENCE is a table of genome, label and\n"
-                 "optionally lineage, or a folder of genomes. To resume a run that was killed, repeat its command.",
+        .about = "Trains a network on reads that it simulates from genomes. REFERENCE is a table, a folder or a\n"
+                 "download, as for `diadem train`. To resume a run that was killed, repeat its command.",
         .example = "diadem lstmattn train -o gut.model reference.tsv",
         .output_help = "the model to write",
         .output_required = true,
@@ -88,12 +89,13 @@ static int train_main(int argc, char **argv) {
     refuse_conflicts(&call, plan);
     if (build.checkpoint && (output_is_stream(build.checkpoint) || strcmp(build.checkpoint, call.run.output) == 0))
         cli_refuse(&call, "the checkpoint needs a plain file of its own");
-    build.reference = call.arguments[0];
+    build.reference.path = call.arguments[0];
     build.run = call.run;
     char *library = gpu_library_for(&call, device);
     build.gpu_library = library;
     int status = network_build(&build, &call.error);
     free(library);
+    free(build.reference.taxonomies.items);
     if (status == 0 && !build.dry_run)
         cli_done(&call, "wrote %s", call.run.output);
     return cli_finish(&call, status);

@@ -58,7 +58,7 @@ static int add_reference(json_t *plan, const char *given, ReadMethod method, Err
     Reference reference = {0};
     int status = check_plain_text(path, error);
     if (status == 0)
-        status = reference_read(&reference, path, taxonomy, error);
+        status = reference_read(&reference, &(ReferenceSource){.path = path}, taxonomy, error);
     if (status == 0 && method == METHOD_LSTMATTN && taxonomy->label_count < 2)
         status = error_set(error, "%s: has one label, but a network needs two or more to tell apart", path);
     if (status == 0 && !is_folder(path))
@@ -90,7 +90,7 @@ static int add_model(json_t *plan, const char *given, ReadMethod *method, Error 
 static int add_parts(json_t *plan, const WorkflowOptions *settings, ReadMethod method, Error *error) {
     const char *host = settings->host;
     const SeedBuildOptions build = {
-        settings->reference, {&host, host != NULL}, .settings.part_bases = settings->part_size};
+        {.path = settings->reference}, {&host, host != NULL}, .settings.part_bases = settings->part_size};
     PartJobs parts = {1, 0};
     if (method == METHOD_SEEDS && settings->model && seeds_stored_parts(settings->model, &parts, error) < 0)
         return -1;
