@@ -40,7 +40,7 @@ bins_headed() {
     bins_headed '' '$1, $2' >expected.tsv
     bins_headed 'contig\tlength\tmetabat2_bin\n' '$1, 900, $2' | cmp - expected.tsv
     bins_headed 'contig\tgenome\tbin\n' '$1, "g", $2' | cmp - expected.tsv
-    bins_headed 'ContigName\tClusterId\n' '$1, $2' | cmp - expected.tsv
+    bins_headed 'ContigName\tClusterId\nleft_out\t0\n' '$1, $2' | cmp - expected.tsv
     bins_headed 'clustername\tcontigname\n' '$2, $1' | cmp - expected.tsv
     bins_headed 'id\tcontig_id\tcluster_id\tbin_size\n' 'NR, $1, $2, 7' | cmp - expected.tsv
     bins_headed '@Version:0.9.1\n@SampleID:s\n@@SEQUENCEID\tTAXID\tBINID\n' '$1, 2, $2' | cmp - expected.tsv

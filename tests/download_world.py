@@ -39,6 +39,9 @@ NODES = {
     7711: (2759, "phylum", "Chordata"),
     9605: (7711, "genus", "Homo"),
     9606: (9605, "species", "Homo sapiens"),
+    10239: (1, "acellular root", "Viruses"),
+    3418604: (10239, "species", "Betacoronavirus pandemicum"),
+    2697049: (3418604, "no rank", "Severe acute respiratory syndrome coronavirus 2"),
 }
 RANKS = ["domain", "phylum", "class", "order", "family", "genus", "species"]
 MERGED = {1440052: 208962}
@@ -199,6 +202,7 @@ def kraken2():
     write("kraken2/library/UniVec_Core/library.fna", f">kraken:taxid|28384|gnl|uv|X66730.1\n{dna(500)}\n")
     table("kraken2/seqid2taxid.map", [("c0", 1423), ("c1", 1423)])
     write("kraken2/hash.k2d", "")
+    write("kraken2/subtilis.fa", fasta(subtilis))
     taxdump("kraken2/taxonomy")
     own = {"novel1": "NZ_AAAA01000001.1", "novel2": "NZ_BBBB01000001.1"}
     expect("kraken2", lambda name, *_: f"Bacillaceae bacterium {own[name]}", True, [("plain/host.fa", "host", "", "")])

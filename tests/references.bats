@@ -73,6 +73,7 @@ lineage_of() {
     sed -e '1s/$/\ttaxid/' -e '/host/s/$/\t9606/' "$W/kraken2.tsv" | sed "2,\$s|^|$W/|" >"$W/with_host.tsv"
     equals with_host "$W/kraken2"
     grep -q 'without a taxid: c2$' said
+    grep -q 'no part of.*subtilis.fa' said
     grep -q 'vectors.*UniVec_Core' said
     grep -q $'^Escherichia coli\tspecies\t562\t2\t42000\t' expected
 }
@@ -209,6 +210,12 @@ LINEAGES
     diadem inspect -q strains.model | cut -f 1-3,7 >labels
     grep -qxP 'K-12\tstrain\t511145\t.*;562;511145' labels
     grep -qxP 'Sakai\tstrain\t(1\d{9})\t.*;562;\1' labels
+}
+
+@test "a virus keeps its name below the species" {
+    printf 'genome,taxid\n%s,2697049\n' "$W/plain/coli1.fa" >virus.csv
+    diadem train -q --taxonomy "$W/taxdump" -o virus.model virus.csv
+    diadem inspect -q virus.model | grep -qP '^Severe.*virus 2\tstrain\t2697049\t.*\t10239;3418604;2697049\t'
 }
 
 @test "a taxdump gives taxids to names, and tells namesakes apart by their lineages" {

@@ -53,6 +53,10 @@ without_last() {
     run ! grep -q 'seeds convert' note
 }
 
+@test "a released model keeps the taxids of its lineages" {
+    diadem inspect -q "$RELEASED/taxids.model" | cmp - "$RELEASED/expected/taxids.tsv"
+}
+
 @test "released calls and profiles still give profiles and tables" {
     diadem abundance profile --model "$RELEASED/reads.model" -o new.tsv "$RELEASED/expected/reads.tsv" 2>note
     grep -q 'no species is tested' note

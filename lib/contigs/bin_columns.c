@@ -63,11 +63,12 @@ static int find_without_header(Table *table, BinColumns *at, Error *error) {
             "the columns \"contig\" and \"bin\"",
             table_name(table), second);
     table_reread_header(table);
-    *at = (BinColumns){0, 1};
+    *at = (BinColumns){.contig = 0, .bin = 1};
     return 0;
 }
 
 int bin_columns_find(Table *table, BinColumns *at, Error *error) {
+    at->zero_is_none = table_column(table, "ContigName") == 0 && table_column(table, "ClusterId") == 1;
     if ((at->contig = table_column(table, CONTIG_HEADINGS)) >= 0 || (at->contig = table_column(table, "id")) >= 0)
         return find_bin(table, at->contig, &at->bin, error);
     if ((at->bin = table_column(table, BIN_HEADINGS)) < 0 &&

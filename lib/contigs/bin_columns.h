@@ -6,6 +6,7 @@
 
 typedef struct {
     int contig, bin;
+    bool zero_is_none; /* as in MetaBAT's table; other binners count their bins from 0 */
 } BinColumns;
 
 /* For a table that was opened without required columns. If it has no header, its first row comes next. Fails where

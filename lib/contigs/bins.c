@@ -41,7 +41,7 @@ static bool is_unbinned(const char *bin) {
 static int add_row(Bins *bins, const Table *table, BinColumns at, Error *error) {
     const char *name = table_cell(table, at.bin);
     const char *header = table_cell(table, at.contig);
-    if (is_unbinned(name))
+    if (is_unbinned(name) || (at.zero_is_none && strcmp(name, "0") == 0))
         return 0;
     if (!*header)
         return table_error(table, error, "the contig's name is empty");

@@ -99,8 +99,8 @@ static int read_rows(ReadTruth *truth, Table *table, const char *const *required
 ReadTruth *read_truth_open(const char *path, const Taxonomy *taxonomy, Error *error) {
     ReadTruth *truth = allocate(1, sizeof *truth);
     *truth = (ReadTruth){.taxonomy = taxonomy, .path = path};
-    for (size_t t = ROOT_TAXON + 1; t < taxonomy->taxon_count;
-         t++) { /* of namesakes, the deeper comes later and stays */
+    /* Of namesakes, the deeper comes later and stays. */
+    for (size_t t = ROOT_TAXON + 1; t < taxonomy->taxon_count; t++) {
         const size_t length = strlen(taxonomy->taxa[t].name);
         enter(&truth->spellings, spell(truth, taxonomy->taxa[t].name, length), length, (int)t);
     }

@@ -10,7 +10,8 @@ Taxdump *taxdump_read(const char *folder, Error *error);
 void taxdump_free(Taxdump *taxdump);
 
 /* Fills an empty lineage, from domain to species, with names and taxids. Returns the taxid that stands for this one
- * today, or 0 if there is none. */
+ * today, or 0 if there is none. A virus's taxon below its species is the strain: one species holds both SARS viruses.
+ */
 uint32_t taxdump_lineage(const Taxdump *taxdump, uint32_t taxid, Lineage *lineage);
 
 /* The taxid of that name at that rank, or at any from domain to species if it is the root. Of namesakes it is the one

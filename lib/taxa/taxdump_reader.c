@@ -65,7 +65,7 @@ static int add_name(Taxdump *taxdump, char **fields, Error *error) {
     if (taxdump->names.length > UINT32_MAX)
         return error_set(error, "the names take over 4 GB");
     DumpNode *node = find_node(taxdump, taxid);
-    if (node && node->rank != RANK_ROOT) {
+    if (node) {
         node->name = (uint32_t)taxdump->names.length;
         buffer_append(&taxdump->names, fields[1], strlen(fields[1]) + 1);
     }
@@ -143,17 +143,19 @@ void taxdump_free(Taxdump *taxdump) {
 }
 
 uint32_t taxdump_lineage(const Taxdump *taxdump, uint32_t taxid, Lineage *lineage) {
-    uint32_t current = 0;
-    const DumpNode *node = find_node(taxdump, taxid), *ranked[RANK_COUNT] = {0};
+    const DumpNode *own = NULL, *node = find_node(taxdump, taxid), *ranked[RANK_COUNT] = {0};
     for (int depth = 0; node && depth < DEEPEST_NODE; depth++) {
-        current = current || node->is_merged ? current : node->taxid;
+        own = own || node->is_merged ? own : node;
         ranked[node->rank] = node;
         node = node->parent == node->taxid ? NULL : find_node(taxdump, node->parent);
     }
-    for (Rank rank = RANK_DOMAIN; rank <= RANK_SPECIES; rank++)
+    if (own && ranked[RANK_SPECIES] && ranked[RANK_SPECIES] != own && ranked[RANK_DOMAIN] &&
+        same_name(taxdump->names.data + ranked[RANK_DOMAIN]->name, "Viruses"))
+        ranked[RANK_STRAIN] = own;
+    for (Rank rank = RANK_DOMAIN; rank <= RANK_STRAIN; rank++)
         if (ranked[rank])
             lineage_set(lineage, rank, taxdump->names.data + ranked[rank]->name, ranked[rank]->taxid);
-    return current;
+    return own ? own->taxid : 0;
 }
 
 static uint64_t name_key(const char *name) {
@@ -166,7 +168,7 @@ static uint64_t name_key(const char *name) {
 static void index_names(Taxdump *taxdump) {
     taxdump->by_name = allocate(taxdump->count, sizeof *taxdump->by_name);
     for (size_t i = 0; i < taxdump->count; i++)
-        if (taxdump->nodes[i].name)
+        if (taxdump->nodes[i].rank != RANK_ROOT)
             taxdump->by_name[taxdump->named_count++] = name_key(taxdump->names.data + taxdump->nodes[i].name) | i;
     sort_keys(taxdump->by_name, taxdump->named_count);
 }

@@ -89,6 +89,16 @@ in_ways tables matrix.tsv 7
 in_ways tables reference.tsv 8
 in_ways tables samples.tsv 9
 in_ways tables truth.tsv 10
+diadem inspect -q --taxdump taxdump seeds.model >/dev/null
+mkdir linked_library linked_nodes
+cp taxdump/names.dmp linked_nodes
+printf 'Vibrio_cholerae\tBacteria; Pseudomonadati; Pseudomonadota; Vibrionales; Vibrio.\n' >names.tsv
+printf 'user_genome,genus,species,taxid,organism_name\nEscherichia_coli.fa,,,562,Escherichia coli K-12\n' >ranks.csv
+printf '>kraken:taxid|562|NZ_ABCD01000001.1 Escherichia coli strain A, complete genome\nACGT\n>b|kraken:taxid|9606\nACGT\n' >library.fa
+in_ways tables names.tsv 11
+in_ways tables ranks.csv 11
+in_ways tables library.fa 12
+in_ways tables taxdump/nodes.dmp 13
 
 popd >/dev/null
 mv "$1.partial" "$1"

@@ -101,16 +101,42 @@ static void taxa_by_samples(const char *path) {
     table_close(table);
 }
 
-/* Genomes are only looked up, never read, and the table is piped, so their paths start from the working folder. */
-static void reference_table(const char *path) {
+static void read_reference(const ReferenceSource *source) {
     Reference reference = {0};
     Taxonomy *labels = taxonomy_create();
-    if (reference_read(&reference, &(ReferenceSource){.path = path}, labels, &error) == 0 &&
-        reference_collapse(&reference, &labels, RANK_GENUS, &error) == 0)
-        for (size_t i = 0; i < reference.count; i++)
-            REQUIRE((size_t)reference.genomes[i].label < labels->label_count);
+    if (reference_read(&reference, source, labels, &error) == 0) {
+        free(taxids_assign(labels));
+        if (reference_collapse(&reference, &labels, RANK_GENUS, &error) == 0)
+            for (size_t i = 0; i < reference.count; i++)
+                REQUIRE((size_t)reference.genomes[i].label < labels->label_count);
+    }
     taxonomy_free(labels);
     reference_free(&reference);
+}
+
+/* Genomes are only looked up, never read, and the table is piped, so their paths start from the working folder. */
+static void reference_table(const char *path) {
+    read_reference(&(ReferenceSource){.path = path});
+}
+
+static void names_of_genomes(const char *path) {
+    read_reference(&(ReferenceSource){"genomes", {(const char *[]){path, "taxdump"}, 2}});
+}
+
+/* These files are known by their names, so a link in a folder of its own has the name. */
+static void link_as(const char *path, const char *name) {
+    unlink(name);
+    REQUIRE(symlink(path, name) == 0);
+}
+
+static void kraken_library(const char *path) {
+    link_as(path, "linked_library/library.fna");
+    read_reference(&(ReferenceSource){"linked_library", {(const char *[]){"taxdump"}, 1}});
+}
+
+static void taxdump_nodes(const char *path) {
+    link_as(path, "linked_nodes/nodes.dmp");
+    read_reference(&(ReferenceSource){"genomes", {(const char *[]){"linked_nodes"}, 1}});
 }
 
 static void sample_sheet(const char *path) {
@@ -132,9 +158,10 @@ static void truth_of_reads(const char *path) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    static void (*const readers[])(const char *) = {any_table,       named_columns, bins_table,    contig_calls,
-                                                    stage_outputs,   read_calls,    profile_table, taxa_by_samples,
-                                                    reference_table, sample_sheet,  truth_of_reads};
+    static void (*const readers[])(const char *) = {any_table,       named_columns, bins_table,     contig_calls,
+                                                    stage_outputs,   read_calls,    profile_table,  taxa_by_samples,
+                                                    reference_table, sample_sheet,  truth_of_reads, names_of_genomes,
+                                                    kraken_library,  taxdump_nodes};
     static MemoryFile file;
     if (!taxonomy) {
         REQUIRE((taxonomy = taxonomy_load_path("seeds.model", &error)));

@@ -129,12 +129,11 @@ static bool is_under_library(const char *path, const char *folder) {
     return matches_any(below + strspn(below, "/"), WORDS("library/*"));
 }
 
-/* Kraken2 indexes all .fna files under library/. It calls those that it downloads library.fna, and may keep their
- * pieces. */
-static bool is_library(const Listing *listing, const char *path, bool is_in_database, int depth) {
+/* Kraken2 calls the files that it downloads library.fna, and indexes all .fna files under library/. Their pieces, and
+ * the originals of what was added, often lie nearby. */
+static bool is_library(const char *path, const char *folder, bool has_taxids) {
     return matches_any(basename(path), WORDS("library.fna*")) || matches_any(path, WORDS("*library/added/*")) ||
-           (is_in_database && matches_any(path, WORDS("*.fna"))) ||
-           (depth == 1 && listing->maps.count && !listing->tables.count);
+           (has_taxids && is_under_library(path, folder) && matches_any(path, WORDS("*.fna")));
 }
 
 /* RefSeq's copy is better than GenBank's, and then the later version. */
@@ -170,19 +169,20 @@ static void leave_out_copies(Listing *listing) {
 static int add_genome_files(Listing *listing, const FolderTree *tree, const char *folder, Error *error) {
     const Names *files = &tree->paths[FILE_GENOME];
     Names libraries = {0};
-    bool is_download = true, is_database = listing->maps.count || tree->paths[FILE_INDEX].count;
+    bool is_download = true;
     for (size_t i = 0; i < files->count; i++) {
         is_download &= files->values[i] > 1 || listing->tables.count;
-        is_database |= matches_any(files->texts[i], WORDS("*/library.fna"));
+        if (is_library(files->texts[i], folder, listing->maps.count || tree->paths[FILE_INDEX].count))
+            names_add(&libraries, files->texts[i], NULL);
     }
+    const bool is_database = libraries.count > 0;
     for (size_t i = 0; i < files->count; i++) {
         const char *path = files->texts[i];
-        const bool is_in_database = is_database && is_under_library(path, folder);
-        if (is_library(listing, path, is_in_database, files->values[i])) {
+        if (is_database && names_find(&libraries, path) < 0) {
+            listing_omit(listing, "left out, as no part of Kraken2's library", path);
+        } else if (!is_database && listing->maps.count && !listing->tables.count) {
             names_add(&libraries, path, NULL);
-        } else if (is_in_database) {
-            listing_omit(listing, "left out, as Kraken2 would not index it", path);
-        } else {
+        } else if (!is_database) {
             ListedGenome *genome = listing_add(listing, path);
             genome->needs_name = files->values[i] > 1 && !(is_download && genome->accession);
         }
@@ -201,8 +201,9 @@ static void name_passed_over(Listing *listing, const FolderTree *tree) {
         listing_omit(listing, "left out, as genes rather than a genome", genes->texts[i]);
     for (size_t i = 0; i < others->count; i++) {
         const char *path = others->texts[i];
-        const bool is_used = names_find(&listing->tables, path) >= 0 || names_find(&listing->maps, path) >= 0 ||
-                             matches_any(basename(path), WORDS("*.dmp", "*.dmp.gz", "*.k2d"));
+        const bool is_used =
+            names_find(&listing->tables, path) >= 0 || names_find(&listing->maps, path) >= 0 ||
+            matches_any(basename(path), WORDS("*.dmp", "*.dmp.gz", "*.k2d", "*.kraken", "*.kmer_distrib"));
         if (!is_used &&
             (others->values[i] == 1 ||
              matches_any(basename(path), WORDS("*.gbk*", "*.gbff*", "*.gb", "MGYG*.gff.gz", "*.zip", "*.tar*"))))

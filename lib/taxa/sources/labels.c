@@ -114,7 +114,7 @@ static char *derive_label(ListedGenome *genome) {
 
 /* A label that is a name in its own lineage is that taxon, whatever strain its genome is of. */
 static void fit_to_label(Naming *naming) {
-    for (Rank rank = RANK_SPECIES; rank >= RANK_DOMAIN; rank--) {
+    for (Rank rank = RANK_STRAIN; rank >= RANK_DOMAIN; rank--) {
         const char *name = naming->lineage.names[rank];
         if (!name || !same_name(name, naming->label) ||
             (naming->is_one_text && rank != lineage_depth(&naming->lineage)))

@@ -53,7 +53,8 @@ void listing_omit(Listing *listing, const char *reason, const char *item) {
 }
 
 void listing_free(Listing *listing) {
-    for (ListedGenome *genome = listing->genomes; genome < listing->genomes + listing->count; genome++) {
+    for (size_t i = 0; i < listing->count; i++) {
+        ListedGenome *genome = &listing->genomes[i];
         free(genome->path);
         free(genome->name);
         free(genome->accession);

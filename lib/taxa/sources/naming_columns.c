@@ -74,7 +74,7 @@ int naming_columns_find(NamingColumns *columns, const Table *table, Error *error
 
 bool naming_columns_guess(NamingColumns *columns, const char *second_cell) {
     clear_columns(columns);
-    if (is_prefixed_lineage(second_cell) || strchr(second_cell, ';'))
+    if (strchr(second_cell, ';'))
         columns->lineage = 1;
     else if (*second_cell && !second_cell[strspn(second_cell, "0123456789")])
         columns->taxid = 1;
