@@ -22,7 +22,7 @@ void error_format(Error *error, const char *format, ...) {
 }
 
 void error_from_errno(Error *error, const char *path) {
-    error_format(error, "%s: %s", path, strerror(errno));
+    error_format(error, "%s: %s", path, errno == ENOMEM ? "out of memory" : strerror(errno));
 }
 
 void fatal(const char *format, ...) {

@@ -17,7 +17,8 @@ void error_format(Error *error, const char *format, ...) PRINTF_LIKE(2);
 /* error_format as an expression whose value is -1: `return error_set(error, "...")`. */
 #define error_set(...) (error_format(__VA_ARGS__), -1)
 
-/* Sets "path: <what errno says>"; its value is -1. */
+/* Sets "path: <what errno says>"; its value is -1. Every failure for want of memory says "out of memory", here too:
+ * the Nextflow workflow tells by those words that a job should be tried again with more. */
 #define error_system(error, path) (error_from_errno(error, path), -1)
 void error_from_errno(Error *error, const char *path);
 

@@ -40,7 +40,7 @@ static void start_job(Pool *pool, void *(*run)(void *), void *job) {
     if (!pool->threads) {
         pool->worker_taken = allocate((size_t)pool->size, sizeof *pool->worker_taken);
         if (!(pool->threads = hts_tpool_init(pool->size)))
-            fatal("cannot start %d threads", pool->size);
+            fatal("cannot start %d threads: out of memory, or too many processes", pool->size);
         pool->queue = allocated(hts_tpool_process_init(pool->threads, 2 * BATCHES_PER_WORKER * pool->size, 0));
     }
     if (hts_tpool_dispatch(pool->threads, pool->queue, run, job) < 0)

@@ -55,7 +55,7 @@ static int make_plan(Training *training, const NetworkBuildOptions *options, siz
     if (needed > there)
         return error_set(
             error,
-            "training needs %.2f GB of memory, but only %.2f GB is available; lower -k, --embedding or --threads, or use --hashed-rows",
+            "out of memory: training needs %.2f GB, but only %.2f GB is available; lower -k, --embedding or --threads, or use --hashed-rows",
             (double)needed / gigabyte, (double)there / gigabyte);
     progress_note(&options->run.progress, "training needs %.2f GB of memory", (double)needed / gigabyte);
     if (device_check_room(&training->device, need.device, "lower --batch, -k or --embedding, or use --hashed-rows",

@@ -19,11 +19,41 @@ runs_on_slurm() {
     mkdir gpu
     cd gpu || return
     uses_the_gpu "$1" 0
+    retries_for_memory "$1"
+}
+
+# In a job that has the first attempt's memory, the real diadem classifies contigs under a cap that is too low.
+retries_for_memory() {
+    mkdir -p ../memory/capped
+    cd ../memory || return
+    cat >capped/diadem <<EOF
+#!/bin/sh
+[ "\$1" = contigs ] || exec "$(command -v diadem)" "\$@"
+[ "\$SLURM_MEM_PER_NODE" -gt 5000 ] || cap='prlimit --as=$((150 << 20))'
+\$cap "$(command -v diadem)" "\$@" --exact -t 1
+status=\$?
+echo "\$((SLURM_MEM_PER_NODE / 1000))G:\$status" >>"$PWD/attempts"
+exit \$status
+EOF
+    chmod +x capped/diadem
+    PATH=$PWD/capped:$PATH
+    printf 'sample,contigs\na,%s\n' "$EXAMPLES/contigs/contigs.fa.gz" >samples.csv
+    workflow "$1" input=samples.csv one_pass=true skip_multiqc=true
+    [[ $(xargs <attempts) == '4G:1 8G:0' ]]
 }
 
 @test "Nextflow on Slurm" {
     ENGINE_OPTIONS=(-profile slurm)
     runs_on_slurm nextflow
+    rm -r attempts work
+    NXF_SYNTAX_PARSER=v2 workflow nextflow input=samples.csv one_pass=true skip_multiqc=true
+    [[ $(xargs <attempts) == '4G:1 8G:0' ]]
+
+    printf '>protein\nMEEPQL\n' >bad.fa
+    printf 'sample,contigs\na,bad.fa\n' >samples.csv
+    rm attempts
+    run ! workflow nextflow input=samples.csv one_pass=true skip_multiqc=true
+    [[ $(xargs <attempts) == '4G:1' ]]
 }
 
 @test "Snakemake 7 on Slurm" {
