@@ -8,8 +8,8 @@ RELEASE := diadem-$(VERSION)
 
 # Named one by one, so that neither imported weights nor what a run left behind are installed.
 SHARED_FILES = $(wildcard models/*.py models/*.sha256 models/contigs/*.safetensors models/*.md) \
-	$(wildcard $(addprefix workflows/nextflow/,*.nf *.config *.json conf/* subworkflows/*)) \
-	$(wildcard $(addprefix workflows/snakemake/,config/* workflow/Snakefile workflow/rules/* workflow/schemas/*)) \
+	$(wildcard $(addprefix workflows/nextflow/,*.nf *.config *.json assets/* conf/* subworkflows/*)) \
+	$(wildcard $(addprefix workflows/snakemake/,.*.yml config/* workflow/Snakefile workflow/*/*.smk workflow/*/*.yaml)) \
 	$(wildcard workflows/snakemake/profiles/*/*.yaml) $(shell find workflows/nextflow/modules examples -type f)
 SHARED_SCRIPTS = $(wildcard workflows/snakemake/profiles/*/*.sh)
 

@@ -43,8 +43,9 @@ out/r                         abundance lefse --metadata samples.tsv --class gro
 out/r                         evaluate contigs --truth truth.tsv --confusion out/r -o out/s contigs.tsv
 out/r                         evaluate reads --model reads.model -o out/r calls.tsv
 out/r                         evaluate profiles --truth table.tsv -o out/r one.tsv two.tsv
-out/r                         workflow plan --model reads.model -o out/r sheet.tsv
-out/r                         workflow verify -o out/r R1.fq R2.fq
+out/r                         workflow plan --trim --model reads.model -o out/r sheet.tsv
+out/r                         workflow verify --fastp one.fastp.json -o out/r R1.fq R2.fq
+out/r                         workflow trimmed -o out/r one.fastp.json
 out/001_1.gz                  workflow scatter --reads -n 2 -o out R1.fq R2.fq
 out/r                         workflow gather -o out/r one.tsv two.tsv
 out/r                         workflow multiqc -o out/r table.tsv
@@ -82,6 +83,7 @@ setup_file() {
     diadem abundance profile -q --no-presence-test --model reads.model calls.tsv | tee one.tsv >two.tsv
     diadem abundance table -q one.tsv two.tsv >table.tsv
     printf 'sample\tgroup\none\ta\ntwo\tb\n' >samples.tsv
+    echo '{"summary": {"before_filtering": {"total_reads": 40}, "after_filtering": {"total_reads": 30}}}' >one.fastp.json
     printf 'sample\tfastq_1\none\tR1.fq\n' >sheet.tsv
 }
 

@@ -22,6 +22,18 @@ load workflow_scenarios
     NXF_SYNTAX_PARSER=v2 uses_the_gpu nextflow none
 }
 
+@test "Nextflow: taxprofiler's sheet has its runs merged, and only short reads trimmed" {
+    NXF_SYNTAX_PARSER=v2 merges_runs nextflow
+}
+
+@test "Nextflow: an input that is replaced by an older file, and another build, rerun what depends on them" {
+    notices_older_inputs_and_another_build nextflow
+}
+
+@test "Nextflow: a download is trained on, from staged files alone, with its taxonomy" {
+    trains_on_a_download nextflow
+}
+
 @test "Nextflow: a model's parts are built and searched as separate jobs" {
     works_in_parts nextflow
 }

@@ -16,6 +16,14 @@ EOF
     PATH=$PWD/spy:$PATH
 }
 
+# without_program NAME: takes the folders that hold it off PATH.
+without_program() {
+    local path
+    while path=$(type -P "$1"); do
+        PATH=$(tr : '\n' <<<"$PATH" | grep -vxF "${path%/*}" | paste -sd:)
+    done
+}
+
 # watched ENGINE SETTING...: `workflow`, after which $STEPS holds only its commands.
 watched() {
     : >"$STEPS"
@@ -141,6 +149,7 @@ trains_a_network() {
     watched "$1" "${network[@]}" network_steps=8 skip_multiqc=true
     [[ $(commands_run | sed 's/workflow explained,//') == "abundance profile,abundance table,lstmattn train,reads,workflow multiqc" ]]
     grep -q '^lstmattn train .*--preset compact' steps.last
+    [[ $1 != nextflow || $(grep '^lstmattn train' steps.last) != *' /'* ]]
     cmp short.model results/model/reads.model
 
     watched "$1" "${network[@]}" network_steps=10
@@ -170,6 +179,7 @@ works_in_parts() {
 
     watched "$1" "${settings[@]}" "${training[@]}"
     [[ $(grep -c '^seeds build' steps.last) == 3 && $(grep -c '^seeds match' steps.last) == 9 ]]
+    [[ $1 != nextflow || $(grep '^seeds build' steps.last) != *' /'* ]]
     cmp parts.model results/model/reads.model
     plain "$study/samples.tsv" parts.model
     same_as_plain
@@ -216,6 +226,10 @@ refuses_a_bad_sheet() {
     [[ ! -e $STEPS && ! -e results && ! -e ran ]]
     run workflow "$1" input=samples.csv cutof=0.9
     [[ $status != 0 && $output == *cutof* && $output != *"line 3"* ]]
+    sed -i '$d' samples.csv
+    without_program multiqc
+    run workflow "$1" input=samples.csv
+    [[ $status != 0 && $output == *"not on PATH: multiqc"* && ! -e $STEPS ]]
 }
 
 serves_as_a_module() {
@@ -236,4 +250,148 @@ EOF
     "$1" --cores 2 --scheduler greedy mine.txt
     [[ $(<mine.txt) == $'taxon\ts1' ]]
     same_as_plain d
+}
+
+# taxprofiler_study: study/samples.csv, as nf-core/taxprofiler takes it, and the model of small_study.
+taxprofiler_study() {
+    small_study study
+    cp "$EXAMPLES"/reads/samples/case2_R1.fq.gz study/single.fq.gz
+    gzip -dc "$EXAMPLES/reads/samples/case3_R1.fq.gz" | awk 'NR % 4 == 1 { sub(/@/, ">") } NR % 4 % 3' >study/reads.fa
+    gzip -dc "$EXAMPLES/reads/samples/case4_R1.fq.gz" >unwrapped.fq
+    awk 'NR % 2 == 0 && NR > 400 { $0 = substr($0, 1, 60) "\n" substr($0, 61) } 1' unwrapped.fq >study/wrapped.fq
+    awk 'NR % 4 == 0 && NR > 40 { gsub(/./, "#") } 1' unwrapped.fq >study/poor.fq
+    nanopore_reads Vibrio_cholerae 24 >vibrio.fq
+    nanopore_reads Escherichia_coli 24 >coli.fq
+    mkdir study/barcode0{1,2}
+    split -l 8 -d --filter "gzip >\$FILE.fastq.gz" vibrio.fq study/barcode01/pass_
+    split -l 48 -d --filter "samtools import -0 - -o \$FILE.bam" coli.fq study/barcode02/pass_
+    touch study/barcode01/summary.txt
+    cat >study/samples.csv <<EOF
+sample,run_accession,instrument_platform,fastq_1,fastq_2,fasta
+2612,ERR2,ILLUMINA,case1_R1.fq.gz,case1_R2.fq.gz,
+ont,ERR5,OXFORD_NANOPORE,barcode02,,
+2612,ERR1,ILLUMINA,single.fq.gz,,
+2612,ERR3,OXFORD_NANOPORE,barcode01,,
+2612,ERR4,ILLUMINA,,,reads.fa
+wrapped,ERR6,ILLUMINA,wrapped.fq,,
+poor,ERR7,ILLUMINA,poor.fq,,
+EOF
+}
+
+# calls_of R1 [R2]: the rows of the study's model for those reads. trimmed_calls_of trims them first.
+calls_of() {
+    diadem reads -q --model study/reads.model "$@" | sed 1d
+}
+
+trimmed_calls_of() {
+    fastp -w 1 -i "$1" -o 1.fq ${2:+-I "$2" -O 2.fq} --dont_eval_duplication -j /dev/null -h /dev/null 2>/dev/null
+    calls_of 1.fq ${2:+2.fq}
+}
+
+has_calls() {
+    cmp - <(gzip -dc "results/reads/$1.calls.tsv.gz" | sed 1d)
+}
+
+merges_runs() {
+    local settings=(input=study/samples.csv model=study/reads.model trim=true chunk_size=40K)
+    taxprofiler_study
+    watch_steps
+    run -0 watched "$1" "${settings[@]}"
+    [[ $output == *"barcode01: passed over, as no files of reads: summary.txt"* ]]
+    [[ $(grep -c '^reads.*2612+ERR3' steps.last) == 1 ]]
+    {
+        trimmed_calls_of study/case1_R?.fq.gz
+        trimmed_calls_of study/single.fq.gz
+        calls_of vibrio.fq
+        calls_of study/reads.fa
+    } | has_calls 2612
+    calls_of coli.fq | has_calls ont
+    trimmed_calls_of unwrapped.fq | has_calls wrapped
+    diadem abundance profile -q --model study/reads.model --sample 2612 results/reads/2612.calls.tsv.gz |
+        cmp - results/reads/2612.profile.tsv
+    [[ $(head -n 1 results/cohort/reads.counts.tsv | xargs) == 'taxon 2612 ont poor wrapped' ]]
+    [[ $(cd results/reads && echo *+*) == '2612+ERR1.fastp.json 2612+ERR2.fastp.json' ]]
+    grep -q 'Trimming removed most of the reads of poor (10 of 320 left)\.' results/multiqc/multiqc_report.html
+    [[ $(cut -f 1,2 results/multiqc/multiqc_report_data/multiqc_diadem_trimmed.txt | xargs) == \
+        'Sample before 2612+ERR1 320 2612+ERR2 640 poor 320 wrapped 320' ]]
+    grep -q fastp results/multiqc/multiqc_report_data/multiqc_software_versions.txt
+
+    # One piece is replaced by an older file, and the sample gets another run.
+    nanopore_reads Helicobacter_pylori 2 | gzip >study/barcode01/pass_11.fastq.gz
+    backdate study/barcode01/pass_11.fastq.gz
+    echo "2612,ERR8,PACBIO_SMRT,$PWD/coli.fq,," >>study/samples.csv
+    watched "$1" "${settings[@]}" skip_multiqc=true
+    [[ $(grep '^reads' steps.last | grep -o 'ERR.' | sort -u | xargs) == 'ERR3 ERR8' ]]
+    [[ $(grep -c '^abundance profile' steps.last) == 1 ]]
+    [[ $(gzip -dc results/reads/2612.calls.tsv.gz | cut -f 1 | grep -c -E '^long_(Helicobacter|Escherichia)') == 26 ]]
+}
+
+# backdate FILE...: makes them older than any result.
+backdate() {
+    touch -d 2001-01-01 "$@"
+}
+
+# The contigs are scattered, so that the job which reads them leaves only temporary files.
+notices_older_inputs_and_another_build() {
+    local settings=(input=study/samples.tsv model=study/reads.model skip_multiqc=true chunk_size=100K)
+    small_study study
+    mkdir -p copy/models
+    cp -r "$(dirname "$(command -v diadem)")" copy/bin
+    cp -r "$ROOT/models/contigs" copy/models
+    watch_steps
+    watched "$1" "${settings[@]}"
+
+    # The same build in another place, an older bin table and an older model.
+    sed -i "s|^exec .*|exec \"$PWD/copy/bin/diadem\" \"\$@\"|" spy/diadem
+    sed -i '$d' study/bins.tsv
+    diadem train -q --host "$EXAMPLES/reads/host.fa.gz" -o study/reads.model "$EXAMPLES/reads/reference.tsv"
+    backdate study/{bins.tsv,reads.model}
+    watched "$1" "${settings[@]}"
+    [[ $(commands_run) == *merge,reads* && $(commands_run) != *kmerize* ]]
+
+    gzip -dc "$EXAMPLES/contigs/contigs.fa.gz" | sed '2s/^..../ACGT/' | gzip >study/contigs.fa.gz
+    backdate study/contigs.fa.gz
+    watched "$1" "${settings[@]}"
+    [[ $(commands_run) == *kmerize* && $(commands_run) != *reads* ]]
+    plain study/samples.tsv study/reads.model
+    same_as_plain
+
+    echo >>copy/bin/diadem-seeds
+    watched "$1" "${settings[@]}"
+    [[ $(grep -c '^kmerize' steps.last) == 3 && $(commands_run) == *reads* ]]
+}
+
+# GTDB's download with two tables of names, of which one then changes; and a Kraken2 library, whose genomes share a file.
+# Nextflow's job gets copies, and the originals are out of reach while it runs.
+trains_on_a_download() {
+    mkdir download
+    (cd download && python3 -B "$ROOT/tests/download_world.py")
+    printf 'sample,fastq_1\ns1,download/reads_1.fq\n' >samples.csv
+    local tables=(download/gtdb/{ar53,bac120}*) genomes=download/gtdb/gtdb_genomes_reps_r226
+    local settings=(input=samples.csv skip_multiqc=true) real
+    local gtdb=("${settings[@]}" "reference=$genomes" "taxonomy=${tables[0]},${tables[1]}")
+    real=$(command -v diadem)
+    watch_steps
+    if [[ $1 == nextflow ]]; then
+        echo "process.stageInMode = 'copy'" >copies.config
+        # shellcheck disable=SC2034 # workflows.bash reads it
+        ENGINE_OPTIONS=(-c copies.config)
+        sed -i "\$i [ \"\$1\" != train ] || { mv '$PWD/download' '$PWD/away'; '$real' \"\$@\"; mv '$PWD/away' '$PWD/download'; exit; }" spy/diadem
+    fi
+    trained_as() {
+        "$real" train -q -o - "$@" | cmp - results/model/reads.model
+    }
+
+    run -0 watched "$1" "${gtdb[@]}"
+    [[ $output == *'not among the genomes: RS_GCF_000016525.1'* ]]
+    trained_as --taxonomy "${tables[0]}" --taxonomy "${tables[1]}" "$genomes"
+    gzip -dcf "${tables[1]}" | sed 's/s__Escherichia coli/s__Escherichia nova/' >renamed
+    cp renamed "${tables[1]}"
+    backdate "${tables[1]}"
+    watched "$1" "${gtdb[@]}"
+    grep -q '^Escherichia nova' results/cohort/reads.counts.tsv
+
+    local library=download/kraken2/library/bacteria/library.fna
+    watched "$1" "${settings[@]}" "reference=$library" taxonomy=download/taxdump
+    trained_as --taxonomy download/taxdump "$library"
 }

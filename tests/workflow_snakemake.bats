@@ -13,6 +13,18 @@ load workflow_scenarios
     reruns_only_what_changed snakemake7
 }
 
+@test "Snakemake 7: taxprofiler's sheet has its runs merged, and only short reads trimmed" {
+    merges_runs snakemake7
+}
+
+@test "Snakemake 7: an input that is replaced by an older file, and another build, rerun what depends on them" {
+    notices_older_inputs_and_another_build snakemake7
+}
+
+@test "Snakemake 7: a download is trained on with its taxonomy" {
+    trains_on_a_download snakemake7
+}
+
 @test "Snakemake 7: a model's parts are built and searched as separate jobs" {
     works_in_parts snakemake7
 }
@@ -45,6 +57,18 @@ load workflow_scenarios
 
 @test "Snakemake 9: a killed run resumes; a new cutoff or sample reruns only what it must; one pass agrees" {
     reruns_only_what_changed snakemake9
+}
+
+@test "Snakemake 9: taxprofiler's sheet has its runs merged, and only short reads trimmed" {
+    merges_runs snakemake9
+}
+
+@test "Snakemake 9: an input that is replaced by an older file, and another build, rerun what depends on them" {
+    notices_older_inputs_and_another_build snakemake9
+}
+
+@test "Snakemake 9: a download is trained on with its taxonomy" {
+    trains_on_a_download snakemake9
 }
 
 @test "Snakemake 9: a model's parts are built and searched as separate jobs" {

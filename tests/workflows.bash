@@ -132,3 +132,9 @@ uses_the_gpu() {
     same_as_plain
     [[ $(xargs <gpu.log) == "lstmattn $2 reads $2 reads $2" ]]
 }
+
+# nanopore_reads GENOME COUNT: FASTQ of an example genome's first stretches of 2 kb, with qualities that fastp rejects.
+nanopore_reads() {
+    gzip -dc "$EXAMPLES/reads/genomes/$1.fa.gz" | grep -v '>' | tr -d '\n' | fold -w 2000 |
+        awk -v name="$1" -v count="$2" 'NR <= count { print "@long_" name "_" NR "\n" $0 "\n+"; gsub(/./, "+"); print }'
+}

@@ -10,6 +10,7 @@ enum { MAX_CHUNKS = 256 };
 
 int workflow_plan_main(int argc, char **argv);
 int workflow_verify_main(int argc, char **argv);
+int workflow_trimmed_main(int argc, char **argv);
 int workflow_scatter_main(int argc, char **argv);
 int workflow_gather_main(int argc, char **argv);
 int workflow_multiqc_main(int argc, char **argv);

@@ -1,4 +1,6 @@
 /* diadem workflow gather */
+#include <stdlib.h>
+
 #include "lib/cli/cli.h"
 #include "lib/io/input.h"
 #include "lib/io/output.h"
@@ -47,15 +49,16 @@ static int take_rows(Input **tables, size_t count, Buffer *text, Output *output,
     return got < 0 ? -1 : output_drain(output, text, error);
 }
 
-static int gather(const Call *call, Input **tables, size_t count, Error *error) {
+static int gather(const Call *call, Input **tables, size_t count, bool of_runs, Error *error) {
     for (size_t i = 0; i < count; i++)
         if (!(tables[i] = input_open(call->arguments[i], error)))
             return -1;
     Output *output = output_open(call->run.output, error);
     Buffer text = {0};
     int status = output ? take_header(tables, count, &text, error) : -1;
-    if (status >= 0)
-        status = take_rows(tables, count, &text, output, error);
+    const size_t together = of_runs ? 1 : count;
+    for (size_t i = 0; i < count && status >= 0; i += together)
+        status = take_rows(tables + i, together, &text, output, error);
     if (status == 0)
         status = output_commit(output, error);
     buffer_free(&text);
@@ -64,6 +67,11 @@ static int gather(const Call *call, Input **tables, size_t count, Error *error) 
 }
 
 int workflow_gather_main(int argc, char **argv) {
+    bool of_runs = false;
+    const Option options[] = {
+        {"runs", 0, NULL, "the tables are those of a sample's runs: put one after another", .flag = &of_runs},
+        {0},
+    };
     const Command command = {
         .name = "diadem workflow gather",
         .arguments = "TABLE...",
@@ -71,12 +79,14 @@ int workflow_gather_main(int argc, char **argv) {
                  "Given every chunk's table in the chunks' order, it writes the table of the whole input.",
         .example = "diadem workflow gather -o s1.calls.tsv 001.tsv 002.tsv 003.tsv",
         .min_arguments = 1,
-        .max_arguments = MAX_CHUNKS,
+        .max_arguments = -1,
+        .options = options,
     };
     Call call = cli_parse(&command, argc, argv);
-    Input *tables[MAX_CHUNKS] = {0};
-    int status = gather(&call, tables, (size_t)call.argument_count, &call.error);
+    Input **tables = allocate((size_t)call.argument_count, sizeof(Input *));
+    int status = gather(&call, tables, (size_t)call.argument_count, of_runs, &call.error);
     for (int i = 0; i < call.argument_count; i++)
         input_close(tables[i]);
+    free(tables);
     return cli_finish(&call, status);
 }

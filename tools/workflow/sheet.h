@@ -3,15 +3,26 @@
 #define DIADEM_WORKFLOW_SHEET_H
 
 #include <jansson.h>
+#include <stdbool.h>
 
 #include "lib/base/error.h"
+#include "lib/base/progress.h"
 
-/* Appends an object to `samples` for each row of the sheet, whose path is absolute:
+typedef struct {
+    size_t contig_chunk_size, read_chunk_size; /* in bytes of the files */
+    bool trim;
+    Progress progress; /* is told what is merged, passed over or left untrimmed */
+} SheetOptions;
+
+/* Appends an object to `samples` for each sample of the sheet, whose path is absolute:
  *   id
- *   contigs, reads                  lists of files, empty where the sample has none
- *   bin_table, bin_fastas           the same; at most one of the two is not empty
- *   contig_chunks, read_chunks      how many chunks those files make, of the given number of bytes */
-MUST_CHECK int sheet_read(const char *path, size_t contig_chunk_size, size_t read_chunk_size, json_t *samples,
-                          Error *error);
+ *   contigs                  a list of files, empty where the sample has none
+ *   bin_table, bin_fastas    the same; at most one of the two is not empty
+ *   contig_chunks            how many chunks the contigs make
+ *   runs                     a list, with an object for each of its rows that has reads:
+ *     id                     the sample's if it has one run, otherwise SAMPLE+RUN
+ *     files, in_pieces       one file or two of mates; or, if in_pieces, several that follow each other
+ *     chunks, trim */
+MUST_CHECK int sheet_read(const char *path, const SheetOptions *options, json_t *samples, Error *error);
 
 #endif

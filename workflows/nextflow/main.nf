@@ -4,23 +4,24 @@ include { DIADEM_LSTMATTN_TRAIN ; DIADEM_LSTMATTN_TRAIN as DIADEM_LSTMATTN_TRAIN
 include { DIADEM_SEEDS_BUILD } from './modules/diadem/seeds_build/main'
 include { DIADEM_SEEDS_JOIN } from './modules/diadem/seeds_join/main'
 include { DIADEM_TRAIN } from './modules/diadem/train/main'
+include { DIADEM_TRIMMED } from './modules/diadem/trimmed/main'
 include { LEFSE } from './modules/lefse/main'
 include { MULTIQC } from './modules/multiqc/main'
 include { allParts ; eachPart ; inOnePart ; onCpu ; onGpu } from './subworkflows/chunks'
 include { CLASSIFY_CONTIGS } from './subworkflows/classify_contigs'
 include { CLASSIFY_READS } from './subworkflows/classify_reads'
-include { isOn ; planRun ; usage } from './subworkflows/plan'
-include { REPORT as REPORT_CONTIGS ; REPORT as REPORT_READS } from './subworkflows/report'
+include { isOn ; planRun ; referenceTable ; usage } from './subworkflows/plan'
+include { cohortOf ; REPORT as REPORT_CONTIGS ; REPORT as REPORT_READS } from './subworkflows/report'
 
 def filesOf(paths) {
     return paths.collect { path -> file(path) }
 }
 
-// Before 26.04 the strict parser leaves ext.args out of a job's cache key, so -resume would keep the results of other
-// options. There, the settings that become ext.args ride in the meta map, which is part of the key.
-def metaOf(sample, settings, names) {
+// The meta map is part of a job's cache key, so with the build in it -resume keeps no results of another Diadem. Before
+// 26.04 the strict parser leaves ext.args out of that key; there, the settings that become ext.args ride along too.
+def metaOf(id, build, settings, names) {
     def misses_options = System.getenv('NXF_SYNTAX_PARSER') == 'v2' && workflow.nextflow.version.matches('<26.04')
-    return [id: sample.id] + (misses_options ? settings.subMap(names) : [:])
+    return [id: id, build: build] + (misses_options ? settings.subMap(names) : [:])
 }
 
 workflow DIADEM {
@@ -30,10 +31,10 @@ workflow DIADEM {
 
     main:
     with_contigs = plan.samples.findAll { sample -> sample.contigs }
-    with_reads = plan.samples.findAll { sample -> sample.reads }
+    with_reads = plan.samples.findAll { sample -> sample.runs }
 
     contigs = channel.fromList(with_contigs).map { sample ->
-        def meta = metaOf(sample, settings, ['cutoff', 'prior', 'min_length'])
+        def meta = metaOf(sample.id, plan.contig_build, settings, ['cutoff', 'prior', 'min_length'])
         [meta, file(sample.contigs[0]), filesOf(sample.bin_table), filesOf(sample.bin_fastas), sample.contig_chunks]
     }
     CLASSIFY_CONTIGS(contigs, filesOf(plan.contig_model), isOn(settings, 'one_pass'))
@@ -41,7 +42,7 @@ workflow DIADEM {
 
     parts = plan.parts > 1 ? [model_parts: plan.parts, part_bytes: plan.part_bytes] : [:]
     device = settings.device == 'cuda' ? [device: 'cuda'] : [:]
-    training = [metaOf([id: 'reads'], settings, ['part_size']) + parts + device, plan.reference, filesOf(plan.reference_files)]
+    training = [metaOf('reads', plan.build, settings, ['part_size']) + parts + device, referenceTable(plan), filesOf(plan.reference_files)]
     method = plan.reference && with_reads ? plan.read_method : null
     seeds = channel.fromList(method == 'seeds' ? [training + [filesOf(plan.host)]] : [])
     DIADEM_TRAIN(inOnePart(seeds))
@@ -54,19 +55,25 @@ workflow DIADEM {
         .mix(DIADEM_SEEDS_JOIN.out.model, DIADEM_LSTMATTN_TRAIN.out.model, DIADEM_LSTMATTN_TRAIN_GPU.out.model)
         .map { _meta, path -> path }
     model = trained.mix(channel.fromList(filesOf(plan.model))).first()
-    reads = channel.fromList(with_reads).map { sample ->
-        [metaOf(sample, settings, ['threshold', 'presence_test', 'rank']) + parts + device, filesOf(sample.reads), sample.read_chunks]
+    trim = isOn(settings, 'trim')
+    runs = channel.fromList(with_reads).flatMap { sample ->
+        sample.runs.collect { run ->
+            def meta = metaOf(run.id, plan.build, settings, ['threshold', 'presence_test', 'rank']) + parts + device
+            def kind = [sample: sample.runs.size() > 1 ? sample.id : null, in_pieces: run.in_pieces, skip_trimming: trim && !run.trim]
+            [meta + kind.findAll { _key, value -> value }, filesOf(run.files), run.chunks]
+        }
     }
     isOn(settings, 'presence_test') // refuses any other word
-    CLASSIFY_READS(reads, model, isOn(settings, 'trim'))
+    CLASSIFY_READS(runs, model, trim)
     REPORT_READS(CLASSIFY_READS.out.profile, CLASSIFY_READS.out.krona, 'reads')
 
     compared = REPORT_READS.out.percent.filter { _table -> settings.class_column }
     LEFSE(compared.map { _meta, table -> [[id: 'lefse'], table] }, file(plan.sheet[0]), settings.class_column ?: '', settings.subclass_column ?: '')
 
     skip_multiqc = isOn(settings, 'skip_multiqc')
+    DIADEM_TRIMMED(cohortOf(CLASSIFY_READS.out.fastp, 'trimmed'))
     charts = REPORT_CONTIGS.out.multiqc
-        .mix(REPORT_READS.out.multiqc, CLASSIFY_READS.out.fastp)
+        .mix(REPORT_READS.out.multiqc, CLASSIFY_READS.out.fastp, DIADEM_TRIMMED.out.multiqc)
         .flatMap { _meta, paths -> paths instanceof List ? paths : [paths] }
         .toSortedList { a, b -> a.name <=> b.name }
     programs = CLASSIFY_CONTIGS.out.versions

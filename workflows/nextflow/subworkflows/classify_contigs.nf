@@ -25,7 +25,7 @@ workflow CLASSIFY_CONTIGS {
     sized = chained.map { meta, fasta, _table, _fastas, chunks -> [meta, fasta, chunks] }
     DIADEM_SCATTER(toScatter(sized), false)
     STAGE1(eachChunk(sized, DIADEM_SCATTER.out.chunks), 1, model)
-    DIADEM_GATHER(toGather(STAGE1.out.probabilities), 'probabilities.tsv')
+    DIADEM_GATHER(toGather(STAGE1.out.probabilities), 'probabilities.tsv', false)
     stage1 = eachSample(STAGE1.out.probabilities, DIADEM_GATHER.out.table)
 
     DIADEM_CANDIDATES(contigs.join(stage1))

@@ -18,7 +18,7 @@ def knownParameters() {
 }
 
 def usage() {
-    def lines = knownParameters().collect { name, about -> "  --${name.padRight(17)}${about.description}" }
+    def lines = knownParameters().collect { name, about -> "  --${name.padRight(20)}${about.description}" }
     return (['Usage: nextflow run main.nf --input SHEET [options]', ''] + lines).join('\n')
 }
 
@@ -37,7 +37,11 @@ def planRun(settings) {
         'network_preset', 'network_steps', 'device', 'host', 'part_size', 'threshold', 'rank', 'class_column',
         'subclass_column',
     ].findAll { name -> isGiven(settings[name]) }.collect { name -> "--${name.tr('_', '-')}=${settings[name]}" }
-    def words = ['env', 'diadem', 'workflow', 'plan'] + options + ['--', settings.input]
+    def taxonomies = settings.taxonomy instanceof List ? settings.taxonomy : (settings.taxonomy ?: '').toString().tokenize(',')
+    def switches = ['trim', 'skip_multiqc', 'skip_program_check'].findAll { name -> isOn(settings, name) }
+    def brings_programs = workflow.containerEngine || workflow.session.config.conda?.enabled || workflow.stubRun
+    def flags = (switches + (brings_programs ? ['skip_program_check'] : [])).unique().collect { name -> "--${name.tr('_', '-')}" }
+    def words = ['env', 'diadem', 'workflow', 'plan'] + options + taxonomies.collect { path -> "--taxonomy=${path}" } + flags + ['--', settings.input]
     def json = new StringBuilder()
     def message = new StringBuilder()
     def checker = words.collect { word -> word.toString() }.execute()
@@ -45,5 +49,20 @@ def planRun(settings) {
     if (checker.exitValue() != 0) {
         error(message.toString().trim())
     }
+    message.toString().eachLine { note -> log.info(note) }
     return new groovy.json.JsonSlurperClassic().parseText(json.toString())
+}
+
+// The plan's table of genomes as a file, or [] if there is none. It is written once, and named by its text and the
+// order of its files, so that -resume trains again just when those change.
+def referenceTable(plan) {
+    if (!plan.reference) {
+        return []
+    }
+    def table = workflow.workDir.resolve("reference/${(plan.reference_table + plan.reference_files.join(' ')).md5()}.tsv")
+    if (!table.exists() || table.getText('UTF-8') != plan.reference_table) {
+        table.parent.mkdirs()
+        table.setText(plan.reference_table, 'UTF-8')
+    }
+    return table
 }

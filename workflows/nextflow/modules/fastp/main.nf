@@ -2,6 +2,8 @@ process FASTP {
     tag "${meta.id}"
     label 'process_medium'
 
+    conda "${moduleDir}/environment.yml"
+
     input:
     tuple val(meta), path(reads, stageAs: 'input?/*')
 
@@ -16,12 +18,16 @@ process FASTP {
     script:
     def args = task.ext.args ?: ''
     def prefix = task.ext.prefix ?: meta.id
-    def files = reads instanceof List ? reads : [reads]
-    def mates = files.size() > 1 ? "-I ${files[1]} -O ${prefix}.trimmed_2.fq.gz" : ''
+    def kind = meta.in_pieces ? '--pieces' : '--reads'
+    def is_paired = !meta.in_pieces && reads instanceof List && reads.size() > 1
+    def mates = is_paired ? "-I plain/001_2.gz -O ${prefix}.trimmed_2.fq.gz" : ''
+    // fastp reads only gzipped or plain FASTQ with four lines to a record, so the reads are first written in that form.
     """
-    diadem workflow verify ${reads}
-    fastp -w ${task.cpus} -i ${files[0]} -o ${prefix}.trimmed_1.fq.gz ${mates} --dont_eval_duplication ${args} \\
+    diadem workflow scatter -t ${task.cpus} -n 1 ${kind} -o plain ${reads}
+    fastp -w ${task.cpus} -i plain/001_1.gz -o ${prefix}.trimmed_1.fq.gz ${mates} --dont_eval_duplication ${args} \\
         -R '${meta.id}' -j ${prefix}.fastp.json -h /dev/null
+    diadem workflow verify --fastp ${prefix}.fastp.json plain/*
+    rm -r plain
     printf '"%s":\\n    fastp: "%s"\\n' '${task.process}' "\$(fastp --version 2>&1 | cut -d' ' -f2)" > versions.yml
     """
 

@@ -4,7 +4,7 @@ tools:
   - fastp: {}
 input:
   - - meta: {type: map, description: "The sample, as [id: NAME]"}
-    - reads: {type: file, description: "One file of reads, or two of mates"}
+    - reads: {type: file, description: "One file of reads, two of mates or, with meta.in_pieces, any number in a row"}
 output:
   - reads: {type: file, description: "The trimmed reads", pattern: "*.trimmed_?.fq.gz"}
   - json: {type: file, description: "fastp's report", pattern: "*.fastp.json"}

@@ -2,6 +2,8 @@ process KRONA {
     tag "${meta.id}"
     label 'process_single'
 
+    conda "${moduleDir}/environment.yml"
+
     input:
     tuple val(meta), path(texts)
 

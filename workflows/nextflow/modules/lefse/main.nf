@@ -2,6 +2,8 @@ process LEFSE {
     tag "${meta.id}"
     label 'process_single'
 
+    conda "${moduleDir}/environment.yml"
+
     input:
     tuple val(meta), path(table, stageAs: 'table/*')
     path sheet, stageAs: 'sheet/*'

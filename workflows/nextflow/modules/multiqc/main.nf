@@ -1,6 +1,8 @@
 process MULTIQC {
     label 'process_single'
 
+    conda "${moduleDir}/environment.yml"
+
     input:
     path files, stageAs: 'input/*'
     val programs

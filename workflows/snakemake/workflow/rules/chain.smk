@@ -23,7 +23,10 @@ rule scatter_contigs:
         f"{CONTIG_LOGS}/scatter.log",
     params:
         chunks=lambda wildcards: SAMPLES[wildcards.sample]["contig_chunks"],
+        stamp=contig_stamp,
     threads: THREADS
+    conda:
+        "../envs/diadem.yaml"
     shell:
         "diadem workflow scatter -t {threads} -n {params.chunks} -o {output:q} {input:q} 2> {log:q}"
 
@@ -40,7 +43,10 @@ rule kmerize:
         model=CONTIG_MODEL,
         length=lambda wildcards: option("-m", config["min_length"] if wildcards.stage == "1" else None),
         file=lambda wildcards: "" if wildcards.chunk == WHOLE else f"/{number_of(wildcards.chunk)}_1.gz",
+        stamp=contig_stamp,
     threads: THREADS
+    conda:
+        "../envs/diadem.yaml"
     shell:
         "diadem kmerize -t {threads} --stage {wildcards.stage} {params.model} {params.length} -o {output:q}"
         " {input.fasta:q}{params.file} 2> {log:q}"
@@ -56,6 +62,8 @@ rule tfidf:
         f"{CONTIG_LOGS}/{STEP}.tfidf.log",
     params:
         model=CONTIG_MODEL,
+    conda:
+        "../envs/diadem.yaml"
     shell:
         "diadem tfidf apply -t {threads} {params.model} -o {output:q} {input.stream:q} 2> {log:q}"
 
@@ -71,6 +79,8 @@ rule mlp:
     params:
         model=CONTIG_MODEL,
     threads: THREADS
+    conda:
+        "../envs/diadem.yaml"
     shell:
         "diadem mlp predict -t {threads} {params.model} -o {output:q} {input.stream:q} 2> {log:q}"
 
@@ -84,6 +94,8 @@ rule gather_contigs:
         f"{CONTIG_WORK}/gathered.tsv",
     log:
         f"{CONTIG_LOGS}/gather.log",
+    conda:
+        "../envs/diadem.yaml"
     shell:
         "diadem workflow gather -o {output:q} {input:q} 2> {log:q}"
 
@@ -96,6 +108,8 @@ rule candidates:
         f"{CONTIG_WORK}/candidates.fa",
     log:
         f"{CONTIG_LOGS}/candidates.log",
+    conda:
+        "../envs/diadem.yaml"
     shell:
         "diadem split --candidates {input.stage1:q} -o {output:q} {input.fasta:q} 2> {log:q}"
 
@@ -114,6 +128,9 @@ rule merge:
     params:
         options=CALL_OPTIONS,
         bins=bin_options,
+        stamp=bin_stamp,
+    conda:
+        "../envs/diadem.yaml"
     shell:
         "diadem merge {params.options} {params.bins} -o {output.calls:q} {input.stage1:q} {input.stage2:q} 2> {log:q}"
 
@@ -134,5 +151,7 @@ rule split:
         directory(CLASSES),
     log:
         f"{CONTIG_LOGS}/split.log",
+    conda:
+        "../envs/diadem.yaml"
     shell:
         "diadem split --calls {input.calls:q} --gzip -o {output:q} {input.fasta:q} 2> {log:q}"

@@ -5,6 +5,7 @@ import json
 import re
 import shlex
 import subprocess
+import sys
 
 import snakemake
 
@@ -14,18 +15,35 @@ CHECKED_SETTINGS = (
 ).split()
 
 
+def uses_conda() -> bool:
+    if snakemake.__version__.startswith("7."):
+        return workflow.use_conda
+    return any(method.name == "CONDA" for method in workflow.deployment_settings.deployment_method)
+
+
 def plan_run() -> dict:
     options = [f"--{name.replace('_', '-')}={config[name]}" for name in CHECKED_SETTINGS if config[name] is not None]
+    taxonomies = config["taxonomy"] or []
+    options += [f"--taxonomy={path}" for path in (taxonomies.split(",") if isinstance(taxonomies, str) else taxonomies)]
+    switches = {name: config[name] for name in ("trim", "skip_multiqc", "skip_program_check")}
+    switches["skip_program_check"] |= uses_conda()
+    options += [f"--{name.replace('_', '-')}" for name, is_on in switches.items() if is_on]
     words = ["env", "diadem", "workflow", "plan", *options, "--", config["input"]]
     done = subprocess.run(words, capture_output=True, text=True, errors="replace")
     if done.returncode != 0:
         raise WorkflowError(done.stderr.strip())
+    sys.stderr.write(done.stderr)
     return json.loads(done.stdout)
 
 
 PLAN = plan_run()
 SAMPLES = {sample["id"]: sample for sample in PLAN["samples"]}
-SAMPLES_WITH = {kind: sorted(name for name in SAMPLES if SAMPLES[name][kind]) for kind in ("contigs", "reads")}
+RUNS = {run["id"]: run for sample in PLAN["samples"] for run in sample["runs"]}
+TRIMMED = sorted(name for name in RUNS if RUNS[name]["trim"])
+SAMPLES_WITH = {
+    "contigs": sorted(name for name in SAMPLES if SAMPLES[name]["contigs"]),
+    "reads": sorted(name for name in SAMPLES if SAMPLES[name]["runs"]),
+}
 KINDS = [kind for kind in SAMPLES_WITH if SAMPLES_WITH[kind]]
 OUT = os.path.normpath(config["outdir"])
 WORK = f"{OUT}/work"
@@ -42,6 +60,16 @@ if GPUS and "gpu" not in workflow.global_resources:
 
 def option(flag: str, value: object) -> str:
     return "" if value is None else f"{flag} {shlex.quote(str(value))}"
+
+
+def stamp(files: list, context: str = PLAN["build"]) -> str:
+    """Snakemake misses an input that is replaced by an older file, and a new Diadem, but notices a changed parameter.
+
+    So each rule that reads the user's files has this one. It forgets the parameters of a temporary output, so the rule
+    that reads such an output has it too.
+    """
+    versions = [(path, status.st_size, status.st_mtime_ns) for path, status in zip(files, map(os.stat, files))]
+    return hashlib.sha256(repr((context, versions)).encode()).hexdigest()[:16]
 
 
 def any_of(names: list) -> str:

@@ -18,6 +18,14 @@ def bins_of(wildcards) -> list:
     return SAMPLES[wildcards.sample]["bin_table"] + SAMPLES[wildcards.sample]["bin_fastas"]
 
 
+def contig_stamp(wildcards) -> str:
+    return stamp(contigs_of(wildcards) + PLAN["contig_model"], PLAN["contig_build"])
+
+
+def bin_stamp(wildcards) -> str:
+    return stamp(bins_of(wildcards))
+
+
 def bin_options(wildcards) -> str:
     sample = SAMPLES[wildcards.sample]
     if not bins_of(wildcards):
@@ -43,7 +51,11 @@ if config["one_pass"]:
         params:
             options=" ".join([CONTIG_MODEL, CALL_OPTIONS, option("-m", config["min_length"])]),
             bins=bin_options,
+            stamp=contig_stamp,
+            bin_stamp=bin_stamp,
         threads: THREADS
+        conda:
+            "../envs/diadem.yaml"
         shell:
             "diadem contigs -t {threads} {params.options} {params.bins} --split {output.classes:q} --gzip"
             " -o {output.calls:q} {input.fasta:q} 2> {log:q}"
@@ -69,6 +81,8 @@ rule profile_contigs:
         krona=f"{CONTIG_RESULT}.krona",
     log:
         f"{CONTIG_LOGS}/profile.log",
+    conda:
+        "../envs/diadem.yaml"
     shell:
         "diadem abundance profile -t {threads} --sample {wildcards.sample} --krona {output.krona:q}"
         " -o {output.profile:q} {input:q} 2> {log:q}"

@@ -6,12 +6,13 @@ PART_MEGABYTES = PLAN["part_bytes"] // 10**6
 CHECKPOINTS = f"{WORK}/checkpoints"
 SEED_OPTIONS = " ".join([*(option("--host", path) for path in PLAN["host"]), option("--part-size", config["part_size"])])
 NETWORK_OPTIONS = option("--preset", config["network_preset"]) + " " + option("--steps", config["network_steps"])
+REFERENCE = [*(f"--taxonomy={path}" for path in PLAN["taxonomy"]), PLAN["reference"]]
 
+# The plan's table holds all that the reference's own tables and its taxonomy say of the genomes.
+TRAINING_STAMP = stamp(PLAN["reference_files"] + PLAN["host"], PLAN["build"] + PLAN.get("reference_table", ""))
 
-def checkpoint_of(options: str, files: list) -> str:
-    """A killed training resumes from this file. It refuses that of other options or genomes, so those get another."""
-    versions = [(path, os.path.getsize(path), os.path.getmtime(path)) for path in files]
-    return f"{CHECKPOINTS}/{hashlib.sha256(repr((options, versions)).encode()).hexdigest()[:16]}"
+# A killed training resumes from this file. It refuses that of other options or genomes, so those get another.
+CHECKPOINT = f"{CHECKPOINTS}/{hashlib.sha256((NETWORK_OPTIONS + TRAINING_STAMP).encode()).hexdigest()[:16]}"
 
 
 if PLAN["reference"] and PLAN["read_method"] == "seeds" and len(PARTS) == 1:
@@ -24,11 +25,14 @@ if PLAN["reference"] and PLAN["read_method"] == "seeds" and len(PARTS) == 1:
         log:
             f"{LOGS}/train.log",
         params:
-            reference=PLAN["reference"],
+            reference=REFERENCE,
             options=SEED_OPTIONS,
+            stamp=TRAINING_STAMP,
         threads: 2 * THREADS
         resources:
             mem_mb=growing(32000),
+        conda:
+            "../envs/diadem.yaml"
         shell:
             "diadem train -t {threads} {params.options} -o {output:q} {params.reference:q} 2> {log:q}"
 
@@ -43,12 +47,15 @@ if PLAN["reference"] and len(PARTS) > 1:
         log:
             f"{LOGS}/train.{{part}}.log",
         params:
-            reference=PLAN["reference"],
+            reference=REFERENCE,
             options=SEED_OPTIONS,
+            stamp=TRAINING_STAMP,
             part=lambda wildcards: int(number_of(wildcards.part)),
         threads: THREADS
         resources:
             mem_mb=growing(2 * PART_MEGABYTES + 4000),
+        conda:
+            "../envs/diadem.yaml"
         shell:
             "diadem seeds build -t {threads} --part {params.part} {params.options} -o {output:q} {params.reference:q}"
             " 2> {log:q}"
@@ -62,9 +69,12 @@ if PLAN["reference"] and len(PARTS) > 1:
             f"{LOGS}/train.log",
         params:
             options=SEED_OPTIONS,  # only so that a change is noticed once the parts are gone
+            stamp=TRAINING_STAMP,
         threads: THREADS
         resources:
             mem_mb=growing(PART_MEGABYTES + 4000),
+        conda:
+            "../envs/diadem.yaml"
         shell:
             "diadem seeds join -t {threads} -o {output:q} {input:q} 2> {log:q}"
 
@@ -79,15 +89,17 @@ if PLAN["reference"] and PLAN["read_method"] == "lstmattn":
         log:
             f"{LOGS}/train.log",
         params:
-            reference=PLAN["reference"],
+            reference=REFERENCE,
             options=NETWORK_OPTIONS + DEVICE_OPTION,
             folder=CHECKPOINTS,
-            checkpoint=checkpoint_of(NETWORK_OPTIONS, PLAN["reference_files"]),
+            checkpoint=CHECKPOINT,
         threads: 2 * THREADS
         resources:
             mem_mb=growing(32000),
             runtime=growing(24 * 60),
             gpu=GPUS,
+        conda:
+            "../envs/diadem.yaml"
         shell:
             """
             exec 2> {log:q}

@@ -38,7 +38,12 @@ properties:
   reference:
     type: [string, "null"]
     default: null
-    description: or a table or folder of genomes to train one on
+    description: or a table, folder or download of genomes to train one on
+  taxonomy:
+    type: [string, array, "null"]
+    items: {type: string}
+    default: null
+    description: "the tables of the genomes' names, or a taxdump's folder: a list, or paths with commas between them"
   read_method:
     type: [string, "null"]
     default: null
@@ -66,7 +71,7 @@ properties:
   trim:
     type: boolean
     default: false
-    description: trim reads with fastp
+    description: trim short reads with fastp
   threshold:
     type: [number, "null"]
     default: null
@@ -95,3 +100,7 @@ properties:
     type: boolean
     default: false
     description: make no MultiQC page
+  skip_program_check:
+    type: boolean
+    default: false
+    description: do not look for the other programs on PATH, as when only the jobs have them

@@ -2,6 +2,8 @@ process DIADEM_CANDIDATES {
     tag "${meta.id}"
     label 'process_single'
 
+    conda "${moduleDir}/../environment.yml"
+
     input:
     tuple val(meta), path(fasta, stageAs: 'input/*'), path(stage1)
 

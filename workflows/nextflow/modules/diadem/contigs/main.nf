@@ -2,6 +2,8 @@ process DIADEM_CONTIGS {
     tag "${meta.id}"
     label 'process_medium'
 
+    conda "${moduleDir}/../environment.yml"
+
     input:
     tuple val(meta), path(fasta, stageAs: 'input/*'), path(bin_table, stageAs: 'bin_table/*'), path(bin_fastas, stageAs: 'bins/*')
     path model, stageAs: 'model/*'

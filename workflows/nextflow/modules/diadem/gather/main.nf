@@ -2,9 +2,12 @@ process DIADEM_GATHER {
     tag "${meta.id}"
     label 'process_single'
 
+    conda "${moduleDir}/../environment.yml"
+
     input:
     tuple val(meta), path(tables, stageAs: 'input?/*')
     val suffix
+    val are_runs
 
     output:
     tuple val(meta), path('*.tsv*'), emit: table
@@ -16,8 +19,9 @@ process DIADEM_GATHER {
     script:
     def args = task.ext.args ?: ''
     def prefix = task.ext.prefix ?: meta.id
+    def kind = are_runs ? '--runs' : ''
     """
-    diadem workflow gather ${args} -o ${prefix}.${suffix} ${tables}
+    diadem workflow gather ${kind} ${args} -o ${prefix}.${suffix} ${tables}
     printf '"%s":\\n    diadem: "%s"\\n' '${task.process}' "\$(diadem --version | cut -d' ' -f2)" > versions.yml
     """
 

@@ -3,8 +3,10 @@ process DIADEM_LSTMATTN_TRAIN {
     label 'process_high'
     label 'process_long'
 
+    conda "${moduleDir}/../environment.yml"
+
     input:
-    tuple val(meta), val(reference), path(files, stageAs: 'reference?/*')
+    tuple val(meta), path(table, stageAs: 'reference.tsv'), path(genomes, stageAs: 'genome?/*')
     val preset
     val steps
 
@@ -22,7 +24,7 @@ process DIADEM_LSTMATTN_TRAIN {
     def steps_option = steps ? "--steps '${steps}'" : ''
     def device_option = meta.device == 'cuda' ? ' --device cuda' : ''
     """
-    diadem lstmattn train -t ${task.cpus}${device_option} ${preset_option} ${steps_option} ${args} -o ${prefix}.model '${reference}'
+    diadem lstmattn train -t ${task.cpus}${device_option} ${preset_option} ${steps_option} ${args} -o ${prefix}.model ${table}
     printf '"%s":\\n    diadem: "%s"\\n' '${task.process}' "\$(diadem --version | cut -d' ' -f2)" > versions.yml
     """
 

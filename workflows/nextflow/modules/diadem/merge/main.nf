@@ -2,6 +2,8 @@ process DIADEM_MERGE {
     tag "${meta.id}"
     label 'process_single'
 
+    conda "${moduleDir}/../environment.yml"
+
     input:
     tuple val(meta), path(stage1, stageAs: 'stage1/*'), path(stage2, stageAs: 'stage2/*'), path(bin_table, stageAs: 'bin_table/*'), path(bin_fastas, stageAs: 'bins/*')
 

@@ -2,6 +2,8 @@ process DIADEM_MLP {
     tag "${meta.id}${meta.chunk ? ' chunk ' + meta.chunk : ''}"
     label 'process_medium'
 
+    conda "${moduleDir}/../environment.yml"
+
     input:
     tuple val(meta), path(stream)
     path model, stageAs: 'model/*'

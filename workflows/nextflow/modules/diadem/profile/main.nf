@@ -2,6 +2,8 @@ process DIADEM_PROFILE {
     tag "${meta.id}"
     label 'process_single'
 
+    conda "${moduleDir}/../environment.yml"
+
     input:
     tuple val(meta), path(calls)
     path model, stageAs: 'model/*'

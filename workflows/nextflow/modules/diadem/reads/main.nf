@@ -3,6 +3,8 @@ process DIADEM_READS {
     label 'process_reads'
     ext model_bytes: { model.size() }
 
+    conda "${moduleDir}/../environment.yml"
+
     input:
     tuple val(meta), path(reads, stageAs: 'input?/*')
     path model, stageAs: 'model/*'

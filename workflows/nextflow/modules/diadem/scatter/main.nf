@@ -2,6 +2,8 @@ process DIADEM_SCATTER {
     tag "${meta.id}"
     label 'process_medium'
 
+    conda "${moduleDir}/../environment.yml"
+
     input:
     tuple val(meta), path(sequences, stageAs: 'input?/*'), val(count)
     val are_reads
@@ -15,7 +17,7 @@ process DIADEM_SCATTER {
 
     script:
     def args = task.ext.args ?: ''
-    def kind = are_reads ? '--reads' : ''
+    def kind = meta.in_pieces ? '--pieces' : are_reads ? '--reads' : ''
     """
     diadem workflow scatter -t ${task.cpus} -n ${count} ${kind} ${args} -o chunks ${sequences}
     printf '"%s":\\n    diadem: "%s"\\n' '${task.process}' "\$(diadem --version | cut -d' ' -f2)" > versions.yml

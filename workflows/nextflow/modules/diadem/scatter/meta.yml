@@ -4,7 +4,7 @@ tools:
   - diadem: {}
 input:
   - - meta: {type: map, description: "The sample, as [id: NAME]"}
-    - sequences: {type: file, description: "Contigs, reads, or two files of mates"}
+    - sequences: {type: file, description: "Contigs, reads, two files of mates or, with meta.in_pieces, any number of files of reads"}
     - count: {type: integer, description: "How many chunks to make"}
   - are_reads: {type: boolean, description: "Whether mates must stay together"}
 output:

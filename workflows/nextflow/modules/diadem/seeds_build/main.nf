@@ -3,8 +3,10 @@ process DIADEM_SEEDS_BUILD {
     label 'process_reads'
     ext model_bytes: { 2 * (meta.part_bytes ?: 0) }
 
+    conda "${moduleDir}/../environment.yml"
+
     input:
-    tuple val(meta), val(reference), path(files, stageAs: 'reference?/*'), path(host, stageAs: 'host/*'), val(part)
+    tuple val(meta), path(table, stageAs: 'reference.tsv'), path(genomes, stageAs: 'genome?/*'), path(host, stageAs: 'host/*'), val(part)
 
     output:
     tuple val(meta), path('*.part'), emit: part
@@ -18,7 +20,7 @@ process DIADEM_SEEDS_BUILD {
     def prefix = task.ext.prefix ?: meta.id
     def host_option = host ? "--host ${host}" : ''
     """
-    diadem seeds build -t ${task.cpus} --part ${part} ${host_option} ${args} -o ${prefix}.${part}.part '${reference}'
+    diadem seeds build -t ${task.cpus} --part ${part} ${host_option} ${args} -o ${prefix}.${part}.part ${table}
     printf '"%s":\\n    diadem: "%s"\\n' '${task.process}' "\$(diadem --version | cut -d' ' -f2)" > versions.yml
     """
 

@@ -2,6 +2,8 @@ process DIADEM_SEEDS_CALL {
     tag "${meta.id}${meta.chunk ? ' chunk ' + meta.chunk : ''}"
     label 'process_medium'
 
+    conda "${moduleDir}/../environment.yml"
+
     input:
     tuple val(meta), path(evidence, stageAs: 'input/*')
     path model, stageAs: 'model/*'

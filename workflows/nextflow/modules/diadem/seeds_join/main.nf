@@ -3,6 +3,8 @@ process DIADEM_SEEDS_JOIN {
     label 'process_reads'
     ext model_bytes: { meta.part_bytes ?: 0 }
 
+    conda "${moduleDir}/../environment.yml"
+
     input:
     tuple val(meta), path(parts, stageAs: 'parts/*')
 

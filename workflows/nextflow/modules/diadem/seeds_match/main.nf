@@ -3,6 +3,8 @@ process DIADEM_SEEDS_MATCH {
     label 'process_reads'
     ext model_bytes: { meta.part_bytes ?: model.size() }
 
+    conda "${moduleDir}/../environment.yml"
+
     input:
     tuple val(meta), path(reads, stageAs: 'input?/*'), val(part)
     path model, stageAs: 'model/*'

@@ -2,6 +2,8 @@ process DIADEM_TABLE {
     tag "${meta.id}"
     label 'process_single'
 
+    conda "${moduleDir}/../environment.yml"
+
     input:
     tuple val(meta), path(profiles, stageAs: 'input/*'), val(unit)
 

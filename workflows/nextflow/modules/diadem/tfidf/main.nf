@@ -2,6 +2,8 @@ process DIADEM_TFIDF {
     tag "${meta.id}${meta.chunk ? ' chunk ' + meta.chunk : ''}"
     label 'process_single'
 
+    conda "${moduleDir}/../environment.yml"
+
     input:
     tuple val(meta), path(stream)
     path model, stageAs: 'model/*'

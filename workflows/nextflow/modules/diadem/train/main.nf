@@ -2,8 +2,10 @@ process DIADEM_TRAIN {
     tag "${meta.id}"
     label 'process_high'
 
+    conda "${moduleDir}/../environment.yml"
+
     input:
-    tuple val(meta), val(reference), path(files, stageAs: 'reference?/*'), path(host, stageAs: 'host/*')
+    tuple val(meta), path(table, stageAs: 'reference.tsv'), path(genomes, stageAs: 'genome?/*'), path(host, stageAs: 'host/*')
 
     output:
     tuple val(meta), path('*.model'), emit: model
@@ -17,7 +19,7 @@ process DIADEM_TRAIN {
     def prefix = task.ext.prefix ?: meta.id
     def host_option = host ? "--host ${host}" : ''
     """
-    diadem train -t ${task.cpus} ${host_option} ${args} -o ${prefix}.model '${reference}'
+    diadem train -t ${task.cpus} ${host_option} ${args} -o ${prefix}.model ${table}
     printf '"%s":\\n    diadem: "%s"\\n' '${task.process}' "\$(diadem --version | cut -d' ' -f2)" > versions.yml
     """
 

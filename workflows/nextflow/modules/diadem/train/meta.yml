@@ -4,8 +4,8 @@ tools:
   - diadem: {}
 input:
   - - meta: {type: map, description: "The model, as [id: NAME]"}
-    - reference: {type: string, description: "The absolute path of a reference table or folder, which is read in place"}
-    - files: {type: file, description: "The table and its genomes, so that they are mounted and their changes noticed"}
+    - table: {type: file, description: "A reference table that knows the Nth file as genomeN/NAME, as in diadem workflow plan"}
+    - genomes: {type: file, description: "The genomes' files"}
     - host: {type: file, description: "A host's genome, or []"}
 output:
   - model: {type: file, description: "The read model", pattern: "*.model"}
