@@ -71,7 +71,7 @@ workflow DIADEM {
     LEFSE(compared.map { _meta, table -> [[id: 'lefse'], table] }, file(plan.sheet[0]), settings.class_column ?: '', settings.subclass_column ?: '')
 
     skip_multiqc = isOn(settings, 'skip_multiqc')
-    DIADEM_TRIMMED(cohortOf(CLASSIFY_READS.out.fastp, 'trimmed'))
+    DIADEM_TRIMMED(cohortOf(CLASSIFY_READS.out.fastp.filter { _report -> !skip_multiqc }, 'trimmed'))
     charts = REPORT_CONTIGS.out.multiqc
         .mix(REPORT_READS.out.multiqc, CLASSIFY_READS.out.fastp, DIADEM_TRIMMED.out.multiqc)
         .flatMap { _meta, paths -> paths instanceof List ? paths : [paths] }

@@ -44,7 +44,8 @@ def eachSample(tables, gathered) {
 }
 
 // Of each run's [meta, table], the tables of a `meta.sample` in the order of `runs`, as soon as it has them all. The
-// sample keeps what its runs' meta maps agree on. No run's map tells of the others, so a new run reruns none of them.
+// sample keeps what its runs' meta maps agree on, and lists them so that a new order is noticed. No run's map tells of
+// the others, so a new run reruns none of them.
 def toMerge(runs, tables) {
     return runs
         .filter { items -> items[0].sample }
@@ -52,7 +53,7 @@ def toMerge(runs, tables) {
         .groupTuple()
         .flatMap { id, metas ->
             def shared = metas[0].findAll { key, value -> key != 'sample' && metas.every { meta -> meta[key] == value } }
-            metas.withIndex().collect { meta, place -> [meta, groupKey(shared + [id: id], metas.size()), place] }
+            metas.withIndex().collect { meta, place -> [meta, groupKey(shared + [id: id, runs: metas.collect { run -> run.id }], metas.size()), place] }
         }
         .join(tables)
         .map { _meta, sample, place, table -> [sample, [place, table]] }
