@@ -80,3 +80,11 @@ noted() {
     done
     noted , '"one, two\nthree, four",x' '",",x' | cmp - "$SCORES"
 }
+
+@test "a file that is passed over in a folder of bins is named" {
+    mkdir bins
+    example_of plastid >bins/one.fa
+    touch bins/two.fa.txt bins/.hidden
+    diadem contigs --bins bins -o bins.tsv 2>said
+    grep -q 'bins: passed over, as no genomes .*: two.fa.txt$' said
+}

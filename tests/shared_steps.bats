@@ -91,7 +91,7 @@ runs_of() {
     [[ $(runs_of '(r["in_pieces"], len(r["files"]), r["files"][10].rpartition("/")[2])' 2>note) == \
         "(True, 301, 'p_10.fastq.gz')" ]]
     [[ $(<note) == *': old/, p_300.BAM.bai, p_301.fastq.gz.tmp' ]]
-    refused 'no FASTQ, BAM or FASTA file of its own, only barcode01/' 'sample,fastq_1\na,pass'
+    refused 'no files of reads, only barcode01/' 'sample,fastq_1\na,pass'
     refused 'a folder has no fastq_2' 'sample,fastq_1,fastq_2\na,pass/barcode01,a_2.fq'
     refused 'listed twice' 'sample,fastq_1\na,pass/barcode01\nb,pass/barcode01/p_7.fastq.gz'
 }

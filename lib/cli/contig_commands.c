@@ -17,7 +17,8 @@ ResultOptions result_options(const Call *call, const ResultArguments *given) {
                              .paths[RESULT_WINDOWS] = given->windows,
                              .split = given->split,
                              .gzip = given->gzip,
-                             .prior = PRIOR_OF_MODEL};
+                             .prior = PRIOR_OF_MODEL,
+                             .run = call->run};
     if (given->prior)
         options.prior = (Prior)cli_choice(call, "prior", given->prior, PRIOR_NAMES);
     if (given->cutoffs && cli_numbers(call, "cutoff", given->cutoffs, MIN_CUTOFF, MAX_CUTOFF, options.cutoffs, 2) == 1)

@@ -39,10 +39,10 @@ static int classify_file(AssemblyRun *run, const char *path, bool first, const P
 
 static int classify_bin_files(AssemblyRun *run, Error *error) {
     FileList files = {0};
-    int status = folder_list_sequences(run->options->results.bins, &files, error);
+    int status = folder_list_sequences(run->options->results.bins, &run->options->results.run.progress, &files, error);
     run->results.bins = bins_of_files(&files);
     for (size_t i = 0; i < files.count && status == 0; i++) {
-        progress_update(&run->options->progress, "bins", i, (double)i / (double)files.count);
+        progress_update(&run->options->results.run.progress, "bins", i, (double)i / (double)files.count);
         if ((status = bins_select(run->results.bins, &files, i, error)) == 0)
             status = classify_file(run, files.paths[i], i == 0, &(Progress){0}, error);
     }
@@ -64,7 +64,7 @@ int classify_assembly(const AssemblyOptions *options, ContigSummary *summary, Er
     AssemblyRun run = {options, classifier_open(&classifier, error), .results.options = options->results};
     int status = -1;
     if (run.classifier)
-        status = options->input ? classify_file(&run, options->input, true, &options->progress, error)
+        status = options->input ? classify_file(&run, options->input, true, &options->results.run.progress, error)
                                 : classify_bin_files(&run, error);
     classifier_close(run.classifier);
     if (status == 0)

@@ -9,7 +9,6 @@ typedef struct {
     const char *input;        /* NULL to classify the folder results.bins, file by file */
     ContigOptions classifier; /* its cutoffs and windows follow from the other options */
     ResultOptions results;
-    Progress progress;
 } AssemblyOptions;
 
 MUST_CHECK int classify_assembly(const AssemblyOptions *options, ContigSummary *summary, Error *error);

@@ -67,9 +67,9 @@ static int add_to_selected(void *context, const Sequence *contig, Error *error) 
     return 0;
 }
 
-static int read_folder(Bins *bins, Error *error) {
+static int read_folder(Bins *bins, const Progress *progress, Error *error) {
     FileList files = {0};
-    int status = folder_list_sequences(bins->path, &files, error);
+    int status = folder_list_sequences(bins->path, progress, &files, error);
     for (size_t i = 0; i < files.count && status == 0; i++) {
         if ((status = bins_select(bins, &files, i, error)) == 0)
             status = sequences_visit(files.paths[i], add_to_selected, bins, error);
@@ -79,11 +79,11 @@ static int read_folder(Bins *bins, Error *error) {
     return status;
 }
 
-Bins *bins_open(const char *path, Error *error) {
+Bins *bins_open(const char *path, const Progress *progress, Error *error) {
     Bins *bins = allocate(1, sizeof *bins);
     bins->path = text_copy(path);
     bins->selected = -1;
-    if ((is_folder(path) ? read_folder(bins, error) : read_table(bins, error)) < 0) {
+    if ((is_folder(path) ? read_folder(bins, progress, error) : read_table(bins, error)) < 0) {
         bins_free(bins);
         return NULL;
     }

@@ -8,7 +8,7 @@
 typedef struct Bins Bins;
 
 /* path is a table of contigs and their bins, or a folder with a FASTA file for each bin. */
-Bins *bins_open(const char *path, Error *error);
+Bins *bins_open(const char *path, const Progress *progress, Error *error);
 
 /* Bins for a folder whose files are themselves classified, one after the other; see bins_select. */
 Bins *bins_of_files(const FileList *files);

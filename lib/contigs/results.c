@@ -17,7 +17,7 @@ int results_open(Results *results, bool model_knows_virus, Error *error) {
     if (options->prior == PRIOR_OF_MODEL)
         options->prior = model_knows_virus ? PRIOR_SAMPLE : PRIOR_EQUAL;
     results->waiting.folder = options->split;
-    if (options->bins && !results->bins && !(results->bins = bins_open(options->bins, error)))
+    if (options->bins && !results->bins && !(results->bins = bins_open(options->bins, &options->run.progress, error)))
         return -1;
     if (options->split && class_files_open(results->outputs + RESULT_PATHS, options->split, options->gzip, error) < 0)
         return -1;

@@ -24,6 +24,7 @@ typedef struct {
     const char *split;               /* or NULL: a folder for the classes' files */
     bool gzip;
     Prior prior;
+    RunOptions run; /* its output is among the paths */
 } ResultOptions;
 
 /* Set the options and zero the rest. */

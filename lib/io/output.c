@@ -229,7 +229,12 @@ void output_free(Output *output) {
 }
 
 int output_save(const char *const *paths, Buffer *texts, size_t count, Error *error) {
-    Output **outputs = allocate(count, sizeof(Output *));
+    return output_save_with(NULL, paths, texts, count, error);
+}
+
+int output_save_with(Output *written, const char *const *paths, Buffer *texts, size_t count, Error *error) {
+    Output **outputs = allocate(count + 1, sizeof(Output *));
+    outputs[count] = written;
     int status = 0;
     for (size_t i = 0; status == 0 && i < count; i++) {
         for (size_t earlier = 0; paths[i] && earlier < i; earlier++)
@@ -242,7 +247,7 @@ int output_save(const char *const *paths, Buffer *texts, size_t count, Error *er
         if (outputs[i])
             status = output_drain(outputs[i], &texts[i], error);
     if (status == 0)
-        status = output_commit_all(outputs, count, error);
+        status = output_commit_all(outputs, count + 1, error);
     for (size_t i = 0; i < count; i++) {
         output_free(outputs[i]);
         buffer_free(&texts[i]);

@@ -33,6 +33,9 @@ void output_free(Output *output);
 /* Writes each text to its path, unless that is NULL. They appear together or not at all. Frees the texts. */
 MUST_CHECK int output_save(const char *const *paths, Buffer *texts, size_t count, Error *error);
 
+/* The same, and commits with them an output that is written already, unless that is NULL. */
+MUST_CHECK int output_save_with(Output *written, const char *const *paths, Buffer *texts, size_t count, Error *error);
+
 /* Whether path is "-", a pipe or a device: no file can be put beside it. */
 bool output_is_stream(const char *path);
 

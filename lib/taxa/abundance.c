@@ -37,7 +37,7 @@ static ProfileSummary summarize(const Profile *profile) {
     return summary;
 }
 
-/* The reads' file is too large to hold, so it is written first, and gets its name last. */
+/* The reads' file is too large to hold, so it is written first. */
 static int save_reports(const ProfileOptions *options, const Profile *profile, const Tally *tally, Buffer *texts,
                         Error *error) {
     Output *reads = options->kraken_reads ? output_open(options->kraken_reads, error) : NULL;
@@ -45,9 +45,7 @@ static int save_reports(const ProfileOptions *options, const Profile *profile, c
     for (int i = 0; reads && status == 0 && i < options->call_count; i++)
         status = write_kraken_reads(profile, tally, options->calls[i], reads, error);
     if (status == 0)
-        status = output_save(options->paths, texts, FORMAT_COUNT, error);
-    if (status == 0 && reads)
-        status = output_commit(reads, error);
+        status = output_save_with(reads, options->paths, texts, FORMAT_COUNT, error);
     output_free(reads);
     return status;
 }

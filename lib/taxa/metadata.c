@@ -8,13 +8,11 @@
 
 enum { NO_LEVEL = -1, MAX_SAMPLES_NAMED = 5 };
 
-static const char *const SAMPLE_COLUMNS[] = {"sample", "sample_id|sampleid", "sample_name|samplename", "id", NULL};
+#define SAMPLE_HEADINGS "sample|sample_id|sampleid|sample_name|samplename|id"
 
 static int sample_column(const Table *table) {
-    for (const char *const *names = SAMPLE_COLUMNS; *names; names++)
-        if (table_column(table, *names) >= 0)
-            return table_column(table, *names);
-    return 0;
+    const int column = table_preferred_column(table, SAMPLE_HEADINGS);
+    return column < 0 ? 0 : column;
 }
 
 /* "None" is left out: it is a common name for the untreated group. */
@@ -54,7 +52,7 @@ static int check_all_found(const Table *table, const Names *samples, const Facto
     if (missing > MAX_SAMPLES_NAMED)
         buffer_format(&names, " and %zu more", missing - MAX_SAMPLES_NAMED);
     /* With none found, the first column was probably taken for want of a mistyped heading. */
-    if (missing && (missing < samples->count || table_check_headings(table, SAMPLE_COLUMNS, error) == 0))
+    if (missing && (missing < samples->count || table_check_headings(table, WORDS(SAMPLE_HEADINGS), error) == 0))
         error_format(error, "%s: its column \"%s\" lacks the sample%s %s", table_name(table),
                      table_heading(table, sample_column(table)), missing > 1 ? "s" : "", buffer_string(&names));
     buffer_free(&names);

@@ -18,7 +18,8 @@ uint32_t taxdump_lineage(const Taxdump *taxdump, uint32_t taxid, Lineage *lineag
  * that agrees best with the lineage. 0 if there is none in the lineage's domain, or no best. */
 uint32_t taxdump_find(Taxdump *taxdump, const char *name, Rank rank, const Lineage *lineage);
 
-/* Writes the taxdump of every taxid that a model's reports can hold. The folder is made if need be. */
-MUST_CHECK int taxdump_write(const Taxonomy *taxonomy, const char *folder, Error *error);
+/* Writes the taxdump of every taxid that a model's reports can hold. The folder is made if need be. `with`
+ * is committed together with it. */
+MUST_CHECK int taxdump_write(const Taxonomy *taxonomy, const char *folder, Output *with, Error *error);
 
 #endif

@@ -57,7 +57,7 @@ static int check_replaceable(const char *folder, Error *error) {
                       : 0;
 }
 
-int taxdump_write(const Taxonomy *taxonomy, const char *folder, Error *error) {
+int taxdump_write(const Taxonomy *taxonomy, const char *folder, Output *with, Error *error) {
     if (check_replaceable(folder, error) < 0 || make_folder(folder, error) < 0)
         return -1;
     Buffer texts[DUMP_FILES] = {{0}};
@@ -66,7 +66,7 @@ int taxdump_write(const Taxonomy *taxonomy, const char *folder, Error *error) {
         paths[i] = text_printf("%s/%s", folder, FILE_NAMES[i]);
     TaxonIds *ids = taxids_assign(taxonomy);
     add_taxa(taxonomy, ids, texts);
-    const int status = output_save((const char *const *)paths, texts, DUMP_FILES, error);
+    const int status = output_save_with(with, (const char *const *)paths, texts, DUMP_FILES, error);
     free(ids);
     for (size_t i = 0; i < DUMP_FILES; i++)
         free(paths[i]);

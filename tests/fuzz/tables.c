@@ -34,7 +34,7 @@ static void named_columns(const char *path) {
 }
 
 static void bins_table(const char *path) {
-    Bins *bins = bins_open(path, &error);
+    Bins *bins = bins_open(path, &(Progress){0}, &error);
     Buffer text = {0};
     if (bins && bins_add(bins, &(ContigCall){.id = "a", .id_length = 1, .first = CLASS_SHORT}, &error) == 0)
         REQUIRE(bins_format(bins, (double[]){DEFAULT_CUTOFF, DEFAULT_CUTOFF}, &text, &error) < 0 || text.length);

@@ -35,7 +35,6 @@ int contigs_main(int argc, char **argv) {
     run.input = bins_are_input ? NULL : cli_input(&call, 0);
     run.classifier.model = contig_model(run.classifier.model);
     run.classifier.pool = call.run.pool;
-    run.progress = call.run.progress;
     ContigSummary summary;
     int status = classify_assembly(&run, &summary, &call.error);
     return contigs_finish(&call, status, &summary);

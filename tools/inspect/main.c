@@ -34,7 +34,18 @@ static int describe_engine(const char *path, Buffer *summary, Error *error) {
     return 0;
 }
 
-static int list_labels(const char *path, const char *taxdump, Buffer *text, Buffer *summary, Error *error) {
+/* The taxonomy is needed only with a folder for its taxdump. */
+static int save(const Call *call, Buffer *text, const Taxonomy *taxonomy, const char *taxdump, Error *error) {
+    Output *output = output_open(call->run.output, error);
+    int status = output ? output_drain(output, text, error) : -1;
+    if (status == 0)
+        status = taxdump ? taxdump_write(taxonomy, taxdump, output, error) : output_commit(output, error);
+    output_free(output);
+    return status;
+}
+
+static int list_labels(const Call *call, const char *taxdump, Buffer *text, Buffer *summary, Error *error) {
+    const char *path = call->arguments[0];
     Taxonomy *taxonomy = taxonomy_load_path(path, error);
     if (!taxonomy)
         return -1;
@@ -49,18 +60,18 @@ static int list_labels(const char *path, const char *taxdump, Buffer *text, Buff
     int status = describe_engine(path, summary, error);
     buffer_format(summary, "; %zu labels, %" PRIu64 " genomes, %.1f Mbp", taxonomy->label_count, genomes,
                   (double)bases / 1e6);
-    if (status == 0 && taxdump)
-        status = taxdump_write(taxonomy, taxdump, error);
+    if (status == 0)
+        status = save(call, text, taxonomy, taxdump, error);
     free(ids);
     taxonomy_free(taxonomy);
     return status;
 }
 
-static int list_stages(const char *folder, Buffer *text, Buffer *summary, Error *error) {
+static int list_stages(const Call *call, Buffer *text, Buffer *summary, Error *error) {
     buffer_text(summary, "a contig model");
     buffer_text(text, "stage\tk\tfragment\tmin_length\tclasses\n");
     for (int number = 1; number <= 2; number++) {
-        Stage *stage = stage_open(folder, number, 0, error);
+        Stage *stage = stage_open(call->arguments[0], number, 0, error);
         if (!stage)
             return -1;
         buffer_format(text, "%d\t%d\t%d\t%zu", number, stage->spec.k, stage->spec.fragment, stage->min_length);
@@ -69,20 +80,21 @@ static int list_stages(const char *folder, Buffer *text, Buffer *summary, Error 
         buffer_char(text, '\n');
         stage_close(stage);
     }
-    return 0;
+    return save(call, text, NULL, NULL, error);
 }
 
 static int list_reference(const Call *call, const ReferenceSource *source, Buffer *text, Buffer *summary,
                           Error *error) {
     Reference reference = {0};
     Taxonomy *taxonomy = taxonomy_create();
-    const int status = reference_read(&reference, source, taxonomy, error);
+    int status = reference_read(&reference, source, taxonomy, error);
     if (status == 0) {
         reference_resolve_paths(&reference);
         reference_format(&reference, taxonomy, text);
         omissions_format(&reference.omissions, text);
         reference_note(&reference, &call->run.progress);
         buffer_format(summary, "%zu labels, %zu genomes", taxonomy->label_count, reference.count);
+        status = save(call, text, NULL, NULL, error);
     }
     taxonomy_free(taxonomy);
     reference_free(&reference);
@@ -120,10 +132,8 @@ int main(int argc, char **argv) {
         cli_refuse(&call, "--taxdump is for a read model");
     Buffer text = {0}, summary = {0};
     int status = genomes           ? list_reference(&call, &source, &text, &summary, &call.error)
-                 : is_folder(path) ? list_stages(path, &text, &summary, &call.error)
-                                   : list_labels(path, taxdump, &text, &summary, &call.error);
-    if (status == 0)
-        status = output_save(&call.run.output, &text, 1, &call.error);
+                 : is_folder(path) ? list_stages(&call, &text, &summary, &call.error)
+                                   : list_labels(&call, taxdump, &text, &summary, &call.error);
     if (status == 0)
         cli_done(&call, "%s", buffer_string(&summary));
     buffer_free(&text);

@@ -1,6 +1,5 @@
 #include "tools/workflow/runs.h"
 
-#include <dirent.h>
 #include <stdlib.h>
 
 #include "lib/base/names.h"
@@ -8,54 +7,20 @@
 #include "lib/io/sequences.h"
 #include "tools/workflow/paths.h"
 
-enum { MAX_ENTRIES_NAMED = 20, UUID_LENGTH = 36 };
+enum { UUID_LENGTH = 36 };
 enum { READS_TO_JUDGE = 1000, LONGEST_SHORT_READ = 600 }; /* a merged pair of 2 x 300 */
 
 /* Compressions that cannot be read count too, so that such a file is refused rather than left out. */
-static bool names_reads(const char *name) {
-    static const char *const compressions[] = {".gz", ".bgz", ".bz2", ".xz", ".zst", NULL};
-    static const char *const formats[] = {".fastq", ".fq", ".bam", ".ubam", ".cram", NULL};
-    char *plain = text_copy(name), *suffix = strrchr(plain, '.');
-    if (suffix && word_index(suffix, compressions) >= 0) {
-        *suffix = '\0';
-        suffix = strrchr(plain, '.');
-    }
-    const bool has_format = suffix && word_index(suffix, formats) >= 0;
-    free(plain);
-    return name[0] != '.' && (has_format || sequence_name_length(name));
-}
-
-static int is_own_entry(const struct dirent *entry) {
-    return strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0;
+static size_t reads_name_length(const char *name) {
+    return file_name_length(name, WORDS(".fastq", ".fq", ".bam", ".ubam", ".cram")) + sequence_name_length(name);
 }
 
 int add_read_pieces(json_t *files, const char *folder, const Progress *progress, Error *error) {
-    struct dirent **entries = NULL;
-    int count = scandir(folder, &entries, is_own_entry, versionsort);
-    if (count < 0)
-        return error_system(error, folder);
-    Buffer others = {0};
-    size_t other_count = 0;
-    int status = 0;
-    for (int i = 0; i < count; i++) {
-        const char *name = entries[i]->d_name;
-        char *path = text_printf("%s/%s", folder, name);
-        if (status == 0 && names_reads(name))
-            status = add_input_file(files, NULL, path, error);
-        else if (++other_count <= MAX_ENTRIES_NAMED)
-            buffer_format(&others, "%s%s%s", other_count > 1 ? ", " : "", name, is_folder(path) ? "/" : "");
-        free(path);
-        free(entries[i]);
-    }
-    free(entries);
-    if (other_count > MAX_ENTRIES_NAMED)
-        buffer_format(&others, " and %zu more", other_count - MAX_ENTRIES_NAMED);
-    if (status == 0 && json_array_size(files) == 0)
-        status = error_set(error, "%s: holds no FASTQ, BAM or FASTA file of its own%s%s", folder,
-                           other_count ? ", only " : "", buffer_string(&others));
-    if (status == 0 && other_count)
-        progress_note(progress, "%s: passed over, as no files of reads: %s", folder, buffer_string(&others));
-    buffer_free(&others);
+    FileList pieces = {0};
+    int status = folder_list(folder, (FileChoice){reads_name_length, "files of reads", true}, progress, &pieces, error);
+    for (size_t i = 0; status == 0 && i < pieces.count; i++)
+        status = add_input_file(files, NULL, pieces.paths[i], error);
+    file_list_free(&pieces);
     return status;
 }
 

@@ -43,15 +43,6 @@ typedef struct {
     Names folded_runs, read_files;
 } Sheet;
 
-static int preferred_column(const Table *table, const char *headings) {
-    char *copy = text_copy(headings);
-    int column = -1;
-    for (char *rest = copy; rest && column < 0;)
-        column = table_column(table, strsep(&rest, "|"));
-    free(copy);
-    return column;
-}
-
 /* "" for the usual ways to say that there is nothing. */
 static const char *cell_of(const Sheet *sheet, int kind) {
     static const char *const words[] = {"NA", "N/A", "#N/A", "NaN", "NULL", "None", "-"};
@@ -111,7 +102,7 @@ static int add_bins(const Sheet *sheet, json_t *sample, Error *error) {
     const char *cell = cell_of(sheet, BINS);
     char *path = path_from(sheet->path, cell);
     FileList files = {0};
-    int status = *cell && is_folder(path) ? folder_list_sequences(path, &files, error)
+    int status = *cell && is_folder(path) ? folder_list_sequences(path, &sheet->options->progress, &files, error)
                                           : add_cell_file(sheet, BINS, json_object_get(sample, "bin_table"), error);
     for (size_t i = 0; status == 0 && i < files.count; i++)
         status = add_input_file(json_object_get(sample, "bin_fastas"), NULL, files.paths[i], error);
@@ -303,7 +294,7 @@ static int name_runs(Sheet *sheet, json_t *sample, Error *error) {
 
 static int find_columns(Sheet *sheet, Error *error) {
     for (int kind = 0; kind < COLUMN_COUNT; kind++)
-        sheet->columns[kind] = preferred_column(sheet->table, HEADINGS[kind]);
+        sheet->columns[kind] = table_preferred_column(sheet->table, HEADINGS[kind]);
     /* Only nf-core/taxprofiler's sheet has reads under "fasta". In other pipelines' it heads assemblies. */
     if (table_column(sheet->table, "run_accession|instrument_platform") < 0)
         sheet->columns[FASTA_READS] = -1;

@@ -113,11 +113,11 @@ static int read_file(Source *source, const char *path, bool is_one_genome, Error
     return status;
 }
 
-static int read_path(Source *source, const char *path, bool is_one_of_several, Error *error) {
+static int read_path(Source *source, const char *path, bool is_one_of_several, const Progress *progress, Error *error) {
     if (!is_folder(path))
         return read_file(source, path, is_one_of_several, error);
     FileList files = {0};
-    int status = folder_list_sequences(path, &files, error);
+    int status = folder_list_sequences(path, progress, &files, error);
     for (size_t i = 0; i < files.count && status == 0; i++)
         status = read_file(source, files.paths[i], is_one_of_several || files.count > 1, error);
     file_list_free(&files);
@@ -197,7 +197,7 @@ int corpus_read(Corpus *corpus, char *const *arguments, int count, const CorpusO
         int name = names_find(&names, source->name);
         for (int i = 0; i < count && status == 0; i++)
             if (name_of[i] == name)
-                status = read_path(source, paths[i], names.values[name] > 1, error);
+                status = read_path(source, paths[i], names.values[name] > 1, &options->progress, error);
         if (status == 0)
             status = fill_samplers(source, options, error);
     }

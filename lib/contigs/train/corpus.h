@@ -4,6 +4,7 @@
 
 #include "lib/base/error.h"
 #include "lib/base/names.h"
+#include "lib/base/progress.h"
 #include "lib/dna/genomes.h"
 
 typedef enum { PART_TRAINING, PART_VALIDATION, PART_COUNT } Part;
@@ -41,6 +42,7 @@ typedef struct {
     double unknown_weight;   /* multiplies the chances of `unknown` and `virus` */
     double validation_share; /* of each source's genomes */
     uint64_t seed;
+    Progress progress;
 } CorpusOptions;
 
 /* Each argument is NAME=PATH, or a PATH that is named after its class; a PATH is a FASTA file or a folder of them. A

@@ -97,7 +97,8 @@ static int check_features(const Search *search, Error *error) {
 
 static int prepare(Search *search, Error *error) {
     const SearchOptions *options = search->options;
-    CorpusOptions corpus = {(int)options->stage, options->unknown_weight, options->validation, (uint64_t)options->seed};
+    CorpusOptions corpus = {(int)options->stage, options->unknown_weight, options->validation, (uint64_t)options->seed,
+                            options->run.progress};
     int k = (int)options->axes[AXIS_K].values[0];
     if (corpus_read(&search->corpus, options->sources, options->source_count, &corpus, error) < 0 ||
         open_relative(search, options->start, k, &search->start, error) < 0 ||
