@@ -178,7 +178,7 @@ lineage_of() {
 @test "NCBI's lineages get their ranks, and others are refused" {
     enteric='d__Bacteria;p__Pseudomonadota;c__Gammaproteobacteria;o__Enterobacterales;f__Enterobacteriaceae;g__Escherichia'
     middle='Pseudomonadota; Gammaproteobacteria; Enterobacterales; Enterobacteriaceae; Escherichia'
-    while IFS== read -r given read; do
+    while IFS='=' read -r given read; do
         [[ $(lineage_of "$given") == "$read" ]] || { echo "$given: $(lineage_of "$given")" && false; }
     done <<LINEAGES
 Bacteria; Pseudomonadati; $middle.=$enteric
