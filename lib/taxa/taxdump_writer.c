@@ -20,7 +20,7 @@ static void add_taxon(Buffer *texts, uint32_t taxid, uint32_t parent, const char
                   taxid, parent, rank, taxid == ROOT_TAXID ? MARK : "");
     buffer_format(&texts[NAMES_FILE], "%" PRIu32 "\t|\t", taxid);
     for (; *name; name++)
-        buffer_char(&texts[NAMES_FILE], *name == '|' ? '_' : *name);
+        buffer_char(&texts[NAMES_FILE], (char)(*name == '|' ? '_' : *name));
     buffer_text(&texts[NAMES_FILE], "\t|\t\t|\tscientific name\t|\n");
 }
 
