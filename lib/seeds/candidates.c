@@ -9,6 +9,7 @@
 enum {
     GOOD_SCORE = 36, /* chance seldom gives a window this, even in a mammal's genome */
     LONG_SCORE = 72, /* the repeats that are left in the genomes give less */
+    HITS_AHEAD = 16,
 };
 
 /* A repeat in a read can match one that was too short to be masked in the genomes. */
@@ -97,7 +98,11 @@ KERNEL(candidates_locate,
     const uint64_t end_block = genomes->starts[genomes->count] / BLOCK_BASES;
     const uint64_t first_number = candidates->numbered + 1;
     candidates->count = 0;
+    for (size_t i = 0; i < min_size(hit_count, HITS_AHEAD); i++)
+        __builtin_prefetch(recent_at(candidates, hits[i].block, mask));
     for (const Hit *hit = hits; hit < hits + hit_count; hit++) {
+        if (hits + hit_count - hit > HITS_AHEAD)
+            __builtin_prefetch(recent_at(candidates, hit[HITS_AHEAD].block, mask));
         if (hit->block < GENOMES_MARGIN_BLOCKS || hit->block >= end_block)
             continue;
         const unsigned w = seed_window(seeds[hit->seed]), start = seed_start(seeds[hit->seed]);

@@ -1,6 +1,6 @@
 #include "lib/seeds/findings.h"
 
-#include "lib/base/sort.h"
+#include "lib/math/sort.h"
 
 enum { HAS_BEST = 1, HAS_HOST = 2, MAX_COUNT = MOLECULE_MAX_WINDOWS * WINDOW_BASES };
 

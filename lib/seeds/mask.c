@@ -10,7 +10,6 @@
 enum {
     SCAN_STEP = 16,
     REPEAT_WINDOW = 32,
-    REPEAT_MAX_PERIOD = 12,
     REPEAT_MAX_BREAKS = 4, /* bases of a window that differ from the one a period later */
     TWO_BASE_MAX_OTHERS = 3,
     ADAPTER_WORD = 20,
@@ -28,14 +27,23 @@ ALWAYS_INLINE bool is_nearly_constant(uint64_t plane) {
     return ones <= TWO_BASE_MAX_OTHERS || ones >= BLOCK_BASES - TWO_BASE_MAX_OTHERS;
 }
 
-/* The period with which the block's first bases repeat, or 0. */
+/* The period with which the block's first bases repeat, or 0. All periods are tried at once, in vector lanes. */
 ALWAYS_INLINE unsigned repeat_period(BaseBlock block) {
-    for (unsigned period = 1; period <= REPEAT_MAX_PERIOD; period++) {
-        uint64_t breaks = (block.strong ^ block.strong >> period) | (block.keto ^ block.keto >> period);
-        if (__builtin_popcountll(breaks & low_bits(REPEAT_WINDOW)) <= REPEAT_MAX_BREAKS)
-            return period;
+    static const uint32_t periods[] = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 12, 12, 12, 12};
+    const uint32_t strong = (uint32_t)block.strong, keto = (uint32_t)block.keto;
+    const uint32_t next_strong = (uint32_t)(block.strong >> REPEAT_WINDOW),
+                   next_keto = (uint32_t)(block.keto >> REPEAT_WINDOW);
+    uint32_t found = 0;
+#pragma GCC unroll 1
+    for (size_t i = 0; i < COUNT_OF(periods); i++) {
+        const uint32_t period = periods[i], rest = REPEAT_WINDOW - period;
+        uint32_t breaks =
+            (strong ^ (strong >> period | next_strong << rest)) | (keto ^ (keto >> period | next_keto << rest));
+        for (int allowed = 0; allowed < REPEAT_MAX_BREAKS; allowed++)
+            breaks &= breaks - 1;
+        found |= (uint32_t)(breaks == 0) << period;
     }
-    return 0;
+    return found ? (unsigned)__builtin_ctz(found) : 0;
 }
 
 KERNEL(mask_low_complexity, (const BaseBlock *blocks, size_t length, uint64_t *usable), (blocks, length, usable)) {

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "lib/base/sort.h"
+#include "lib/math/sort.h"
 #include "lib/seeds/candidates.h"
 #include "lib/seeds/rescue.h"
 

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "lib/base/sort.h"
+#include "lib/math/sort.h"
 
 /* The scores of a whole probe at 80 and at 95% identity. */
 enum { SHARED_SCORE = PROBE_BASES * 6 / 10, CLOSE_SCORE = PROBE_BASES * 9 / 10 };

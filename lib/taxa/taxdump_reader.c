@@ -3,8 +3,8 @@
 #include <unistd.h>
 
 #include "lib/base/random.h"
-#include "lib/base/sort.h"
 #include "lib/io/input.h"
+#include "lib/math/sort.h"
 #include "lib/taxa/taxdump.h"
 
 enum { MOST_FIELDS = 4, DEEPEST_NODE = 256 /* NCBI's lie under 50 deep; more is a cycle */ };

@@ -1,5 +1,5 @@
-#ifndef DIADEM_BASE_SORT_H
-#define DIADEM_BASE_SORT_H
+#ifndef DIADEM_MATH_SORT_H
+#define DIADEM_MATH_SORT_H
 
 #include <stddef.h>
 #include <stdint.h>
