@@ -10,7 +10,7 @@ CFLAGS ?= -O3 -g
 
 # These are looked up late, so that `make deps all` sees what it has just installed.
 # OpenBLAS is not linked: lib/math/gemm.c loads it when it is needed.
-LIBRARIES := htslib libisal jansson
+LIBRARIES := htslib libisal jansson zlib
 LIBRARY_CFLAGS = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES) openblas))
 LIBRARY_LIBS = $(shell pkg-config --libs $(LIBRARIES)) -ldnnl -lgomp -ldl -lm
 

@@ -1,5 +1,5 @@
 # Tests, linters and benchmarks.
-.PHONY: test test-peers sanitize lint format bench plots
+.PHONY: test test-peers sanitize races lint format bench plots
 
 TESTS ?= $(wildcard tests/*.bats)
 PEER_TESTS ?= $(wildcard tests/peers/*.bats)
@@ -19,13 +19,22 @@ test-peers: all
 # The same tests on a second build. A finding exits with status 99, which no test expects.
 # Left out: tests of engines and packages, which run the same code again, and those under a memory cap, where ASan cannot start.
 UNSANITIZED_TESTS := tests/workflow% tests/install% tests/tutorials.bats tests/limits.bats
-SANITIZERS ?= address,undefined
+SANITIZERS := address,undefined
+# $(call test_with,FOLDER,SANITIZERS,TESTS)
+define test_with
+	mkdir -p $(BUILD)/$(1)
+	ln -sfn $(CURDIR)/models $(BUILD)/$(1)/models
+	+ASAN_OPTIONS=exitcode=99:allocator_may_return_null=1 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1 \
+		TSAN_OPTIONS=exitcode=99:halt_on_error=1 DIADEM_SANITIZED=1 $(MAKE) test TESTS="$(3)" BUILD=$(BUILD)/$(1) BIN=$(BUILD)/$(1)/bin \
+		CFLAGS="-O2 -g -fsanitize=$(2) -fno-sanitize-recover=all -fno-omit-frame-pointer"
+endef
+
 sanitize:
-	mkdir -p $(BUILD)/sanitize
-	ln -sfn $(CURDIR)/models $(BUILD)/sanitize/models
-	ASAN_OPTIONS=exitcode=99:allocator_may_return_null=1 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1 \
-		DIADEM_SANITIZED=1 $(MAKE) test TESTS="$(filter-out $(UNSANITIZED_TESTS),$(TESTS))" BUILD=$(BUILD)/sanitize BIN=$(BUILD)/sanitize/bin \
-		CFLAGS="-O2 -g -fsanitize=$(SANITIZERS) -fno-sanitize-recover=all -fno-omit-frame-pointer"
+	$(call test_with,sanitize,$(SANITIZERS),$(filter-out $(UNSANITIZED_TESTS),$(TESTS)))
+
+RACE_TESTS ?= tests/pipeline.bats
+races:
+	$(call test_with,races,thread,$(RACE_TESTS))
 
 FILES ?= $(shell git ls-files --cached --others --exclude-standard)
 C_FILES = $(filter %.c %.h %.cu %.cuh,$(FILES))

@@ -156,7 +156,7 @@ interleave() {
     gzip <r1.fq | head -c -20 >cut.gz
     refused "cut.gz: " cut.gz
     bgzip <r1.fa | head -c -28 >no_end.gz
-    refused "no_end.gz: the BGZF data is cut short" no_end.gz
+    refused "no_end.gz: record 40: the BGZF data is cut short" no_end.gz
     bgzip <r1.fq | head -c -29 >in_block.gz
     refused "in_block.gz: " in_block.gz
     head -n -1 r1.fq | bgzip | head -c -28 >in_record.gz

@@ -6,6 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
+
+#include "lib/base/threads.h"
 
 void *allocated(void *pointer) {
     if (!pointer)
@@ -17,15 +20,34 @@ void *allocate(size_t count, size_t size) {
     return allocated(calloc(max_size(count, 1), max_size(size, 1)));
 }
 
+enum { HUGE_PAGE_BYTES = 2 << 20, CLEARED_AT_ONCE = 2 * HUGE_PAGE_BYTES };
+
+void prefer_huge_pages(const void *block, size_t bytes) {
+    const size_t into_page = (uintptr_t)block % (size_t)getpagesize();
+    if (bytes >= HUGE_PAGE_BYTES)
+        madvise((char *)block - into_page, into_page + bytes, MADV_HUGEPAGE); /* only advice, so it may fail */
+}
+
+typedef struct {
+    char *block;
+    size_t bytes;
+} Clearing;
+
+static void clear_piece(void *context, size_t piece, int worker) {
+    (void)worker;
+    const Clearing *clearing = context;
+    const size_t start = piece * CLEARED_AT_ONCE;
+    memset(clearing->block + start, 0, min_size(CLEARED_AT_ONCE, clearing->bytes - start));
+}
+
 void *allocate_large(size_t count, size_t size) {
-    const size_t huge_page = 2 << 20;
     size_t bytes = size && count > SIZE_MAX / size ? SIZE_MAX : max_size(count * size, 1);
     void *block = NULL;
-    if (posix_memalign(&block, bytes < huge_page ? CACHE_LINE_BYTES : huge_page, bytes) != 0)
+    if (posix_memalign(&block, bytes < HUGE_PAGE_BYTES ? CACHE_LINE_BYTES : HUGE_PAGE_BYTES, bytes) != 0)
         fatal("out of memory");
-    if (bytes >= huge_page)
-        madvise(block, bytes, MADV_HUGEPAGE); /* only advice, so it may fail */
-    return memset(block, 0, bytes);
+    prefer_huge_pages(block, bytes);
+    parallel_for(pool_shared(), pieces_of(bytes, CLEARED_AT_ONCE), clear_piece, &(Clearing){block, bytes});
+    return block;
 }
 
 void *reallocate(void *block, size_t count, size_t size) {

@@ -14,8 +14,11 @@ enum { CACHE_LINE_BYTES = 64 };
 /* count items of size bytes, zeroed. */
 void *allocate(size_t count, size_t size) NEVER_NULL;
 
-/* The same, starting on a cache line, and on huge pages if it is large: random access then misses the TLB far less. */
+/* The same, starting on a cache line, and on huge pages if it is large. The shared pool clears it. */
 void *allocate_large(size_t count, size_t size) NEVER_NULL;
+
+/* Asks for huge pages under a large block that is not yet written to: far fewer faults, and fewer misses of the TLB. */
+void prefer_huge_pages(const void *block, size_t bytes);
 
 /* Resizes block (or NULL) to count items; new items are not initialised. */
 void *reallocate(void *block, size_t count, size_t size) NEVER_NULL;

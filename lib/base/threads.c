@@ -1,25 +1,46 @@
+/* Not on htslib's pool, which can neither take back a job that has not started nor put one first. */
 #include "lib/base/threads.h"
 
-#include <htslib/thread_pool.h>
+#include <errno.h>
 #include <stdatomic.h>
-#include <stdbool.h>
 #include <stdlib.h>
-#include <string.h>
+#include <unistd.h>
 
 #include "lib/base/memory.h"
 
-enum { BATCHES_PER_WORKER = 2 }; /* one being worked on, one waiting */
+enum { WORKER_STACK_BYTES = 8 << 20, HELPER_STACK_BYTES = 1 << 20 };
 
+/* Up to this size, a loop's caller takes part, which spares a training step one wake-up in few. In a larger pool it
+ * only waits, and its CPU time then shows what is serial. */
+enum { SMALL_POOL = 8 };
+
+typedef struct {
+    Job *first, *last;
+} JobQueue;
+
+/* Only a thread that holds a seat runs callbacks, and the seat is their worker number. */
 struct Pool {
     int size;
-    hts_tpool *threads;
-    hts_tpool_process *queue;
-    atomic_bool *worker_taken;
+    pthread_mutex_t lock;
+    pthread_cond_t wanted;
+    JobQueue queues[2]; /* by priority */
+    pthread_t *threads;
+    bool *seat_taken;
+    int queued, started, idle, seated;
+    bool is_closing;
 };
+
+static Pool lone_pool = {.size = 1}, *shared_pool = &lone_pool;
+static _Thread_local struct {
+    const Pool *pool; /* in which this thread holds a seat, or NULL */
+    int seat;
+} own;
 
 Pool *pool_create(int threads) {
     Pool *pool = allocate(1, sizeof *pool);
-    pool->size = threads;
+    *pool = (Pool){threads, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER,
+                   .threads = allocate((size_t)threads, sizeof(pthread_t)),
+                   .seat_taken = allocate((size_t)threads, sizeof(bool))};
     return pool;
 }
 
@@ -28,27 +49,134 @@ int pool_size(const Pool *pool) {
 }
 
 void pool_free(Pool *pool) {
-    if (pool && pool->threads) {
-        hts_tpool_process_destroy(pool->queue);
-        hts_tpool_destroy(pool->threads);
-        free(pool->worker_taken);
-    }
+    if (!pool)
+        return;
+    pthread_mutex_lock(&pool->lock);
+    pool->is_closing = true;
+    pthread_cond_broadcast(&pool->wanted);
+    pthread_mutex_unlock(&pool->lock);
+    for (int i = 0; i < pool->started; i++)
+        pthread_join(pool->threads[i], NULL);
+    shared_pool = shared_pool == pool ? &lone_pool : shared_pool;
+    free(pool->threads);
+    free(pool->seat_taken);
     free(pool);
 }
 
-static void start_job(Pool *pool, void *(*run)(void *), void *job) {
-    if (!pool->threads) {
-        pool->worker_taken = allocate((size_t)pool->size, sizeof *pool->worker_taken);
-        if (!(pool->threads = hts_tpool_init(pool->size)))
-            fatal("cannot start %d threads: out of memory, or too many processes", pool->size);
-        pool->queue = allocated(hts_tpool_process_init(pool->threads, 2 * BATCHES_PER_WORKER * pool->size, 0));
-    }
-    if (hts_tpool_dispatch(pool->threads, pool->queue, run, job) < 0)
-        fatal("out of memory");
+void pool_share(Pool *pool) {
+    shared_pool = pool;
 }
 
-static void await_oldest_job(Pool *pool) {
-    hts_tpool_delete_result(allocated(hts_tpool_next_result_wait(pool->queue)), 0);
+Pool *pool_shared(void) {
+    return shared_pool;
+}
+
+bool pool_runs_apart(const Pool *pool) {
+    return pool->size > 1 && !own.pool;
+}
+
+static pthread_t start_with_stack(void *(*run)(void *), void *context, const char *name, size_t stack_bytes) {
+    pthread_attr_t attributes;
+    pthread_t thread;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, stack_bytes);
+    if (pthread_create(&thread, &attributes, run, context) != 0)
+        fatal("cannot start a thread: out of memory, or too many processes");
+    pthread_attr_destroy(&attributes);
+    pthread_setname_np(thread, name);
+    return thread;
+}
+
+pthread_t thread_start(void *(*run)(void *), void *context, const char *name) {
+    return start_with_stack(run, context, name, HELPER_STACK_BYTES);
+}
+
+/* These five are called under the lock. A thread takes the seat that it had, if it can: its scratch memory is near. */
+static void take_seat(Pool *pool) {
+    int seat = own.seat % pool->size;
+    while (pool->seat_taken[seat])
+        seat = (seat + 1) % pool->size;
+    pool->seat_taken[seat] = true;
+    pool->seated++;
+    own.pool = pool;
+    own.seat = seat;
+}
+
+static void leave_seat(Pool *pool) {
+    pool->seat_taken[own.seat] = false;
+    pool->seated--;
+    own.pool = NULL;
+}
+
+/* Returns whether the job was still in the queue. */
+static bool take_out(Pool *pool, JobQueue *queue, const Job *job) {
+    Job *before = NULL, **link = &queue->first;
+    while (*link && *link != job)
+        link = &(before = *link)->next;
+    if (!*link)
+        return false;
+    if (!(*link = job->next))
+        queue->last = before;
+    pool->queued--;
+    return true;
+}
+
+static void *work(void *context);
+
+static void enqueue(Pool *pool, Job *job, JobPriority priority) {
+    JobQueue *queue = &pool->queues[priority];
+    sem_init(&job->done, 0, 0);
+    job->next = NULL;
+    *(queue->first ? &queue->last->next : &queue->first) = job;
+    queue->last = job;
+    if (++pool->queued > pool->idle && pool->started < pool->size)
+        pool->threads[pool->started++] = start_with_stack(work, pool, "worker", WORKER_STACK_BYTES);
+    pthread_cond_signal(&pool->wanted);
+}
+
+/* NULL when the pool closes. */
+static Job *await_job(Pool *pool) {
+    pool->idle++;
+    while (!pool->is_closing && (!pool->queued || pool->seated == pool->size))
+        pthread_cond_wait(&pool->wanted, &pool->lock);
+    pool->idle--;
+    JobQueue *queue = &pool->queues[pool->queues[JOB_URGENT].first ? JOB_URGENT : JOB_IN_TURN];
+    Job *job = queue->first;
+    return job && take_out(pool, queue, job) ? job : NULL;
+}
+
+static void *work(void *context) {
+    Pool *pool = context;
+    pthread_mutex_lock(&pool->lock);
+    for (Job *job = NULL; (job = await_job(pool));) {
+        take_seat(pool);
+        pthread_mutex_unlock(&pool->lock);
+        job->run(job->context, own.seat);
+        sem_post(&job->done);
+        pthread_mutex_lock(&pool->lock);
+        leave_seat(pool);
+    }
+    pthread_mutex_unlock(&pool->lock);
+    return NULL;
+}
+
+void job_start(Pool *pool, Job *job, JobPriority priority) {
+    if (!pool_runs_apart(pool)) {
+        job->run(job->context, 0);
+        sem_init(&job->done, 0, 1);
+        return;
+    }
+    pthread_mutex_lock(&pool->lock);
+    enqueue(pool, job, priority);
+    pthread_mutex_unlock(&pool->lock);
+}
+
+void job_wait(Job *job) {
+    TEMP_FAILURE_RETRY(sem_wait(&job->done));
+}
+
+bool job_try_wait(Job *job) {
+    return sem_trywait(&job->done) == 0;
 }
 
 typedef struct {
@@ -56,97 +184,50 @@ typedef struct {
     void *context;
     size_t count;
     atomic_size_t next_item;
-    atomic_int next_worker;
 } Loop;
 
-static void *run_loop(void *job) {
-    Loop *loop = job;
-    int worker = atomic_fetch_add(&loop->next_worker, 1);
+static void run_loop(void *context, int worker) {
+    Loop *loop = context;
     for (size_t item = 0; (item = atomic_fetch_add(&loop->next_item, 1)) < loop->count;)
         loop->task(loop->context, item, worker);
-    return NULL;
+}
+
+static void share_loop(Pool *pool, Loop *loop) {
+    pthread_mutex_lock(&pool->lock);
+    const bool sits_down = !own.pool && pool->seated < pool->size && (pool->size <= SMALL_POOL || loop->count == 1);
+    if (sits_down)
+        take_seat(pool);
+    const bool takes_part = own.pool == pool;
+    const size_t helper_count = min_size(loop->count, (size_t)pool->size) - takes_part;
+    Job *helpers = allocate(helper_count, sizeof *helpers);
+    for (size_t i = 0; i < helper_count; i++) {
+        helpers[i] = (Job){.run = run_loop, .context = loop};
+        enqueue(pool, &helpers[i], JOB_URGENT);
+    }
+    pthread_mutex_unlock(&pool->lock);
+    if (takes_part) {
+        run_loop(loop, own.seat);
+        pthread_mutex_lock(&pool->lock);
+        for (size_t i = 0; i < helper_count; i++)
+            if (take_out(pool, &pool->queues[JOB_URGENT], &helpers[i]))
+                sem_post(&helpers[i].done);
+        if (sits_down)
+            leave_seat(pool);
+        if (sits_down && pool->queued)
+            pthread_cond_signal(&pool->wanted);
+        pthread_mutex_unlock(&pool->lock);
+    }
+    for (size_t i = 0; i < helper_count; i++)
+        job_wait(&helpers[i]);
+    free(helpers);
 }
 
 void parallel_for(Pool *pool, size_t count, void (*task)(void *context, size_t item, int worker), void *context) {
     Loop loop = {.task = task, .context = context, .count = count};
-    size_t workers = min_size(count, (size_t)pool->size);
-    for (size_t i = 1; i < workers; i++)
-        start_job(pool, run_loop, &loop);
-    run_loop(&loop);
-    for (size_t i = 1; i < workers; i++)
-        await_oldest_job(pool);
-}
-
-typedef struct {
-    Pool *pool;
-    const Pipeline *pipeline;
-    void *batch;
-} Slot;
-
-static void *run_slot(void *job) {
-    Slot *slot = job;
-    int worker = 0;
-    while (atomic_exchange(&slot->pool->worker_taken[worker], true))
-        worker = (worker + 1) % slot->pool->size;
-    slot->pipeline->work(slot->pipeline->context, slot->batch, worker);
-    atomic_store(&slot->pool->worker_taken[worker], false);
-    return NULL;
-}
-
-typedef struct {
-    Slot *slots;
-    size_t size, oldest, under_way;
-} Ring;
-
-static size_t ring_index(const Ring *ring, size_t after_oldest) {
-    size_t index = ring->oldest + after_oldest;
-    return index < ring->size ? index : index - ring->size;
-}
-
-/* Waits until at most `keep` batches are under way, and writes the finished ones unless status is already -1. */
-static int drain(Ring *ring, size_t keep, int status, Error *error) {
-    for (; ring->under_way > keep; ring->under_way--) {
-        Slot *slot = &ring->slots[ring->oldest];
-        ring->oldest = ring_index(ring, 1);
-        await_oldest_job(slot->pool);
-        if (status == 0)
-            status = slot->pipeline->write(slot->pipeline->context, slot->batch, error);
-    }
-    return status;
-}
-
-int pipeline_run(Pool *pool, const Pipeline *pipeline, Error *error) {
-    Ring ring = {.size = pool->size > 1 ? BATCHES_PER_WORKER * (size_t)pool->size + 1 : 1};
-    ring.slots = allocate(ring.size, sizeof *ring.slots);
-    for (size_t i = 0; i < ring.size; i++)
-        ring.slots[i] = (Slot){pool, pipeline, allocate(1, pipeline->batch_size)};
-
-    int status = 0;
-    while ((status = drain(&ring, ring.size - 1, status, error)) == 0) {
-        Slot *slot = &ring.slots[ring_index(&ring, ring.under_way)];
-        int got = pipeline->read(pipeline->context, slot->batch, error);
-        if (got <= PIPELINE_END) {
-            status = got;
-            break;
-        }
-        if (got == PIPELINE_BATCH && pool->size > 1) {
-            start_job(pool, run_slot, slot);
-            ring.under_way++;
-        } else if ((status = drain(&ring, 0, 0, error)) == 0) {
-            pipeline->work(pipeline->context, slot->batch, got == PIPELINE_BATCH ? 0 : ALL_WORKERS);
-            status = pipeline->write(pipeline->context, slot->batch, error);
-        }
-        if (got == PIPELINE_LARGE_BATCH) {
-            pipeline->release(slot->batch);
-            memset(slot->batch, 0, pipeline->batch_size);
-        }
-    }
-    status = drain(&ring, 0, status, error);
-
-    for (size_t i = 0; i < ring.size; i++) {
-        pipeline->release(ring.slots[i].batch);
-        free(ring.slots[i].batch);
-    }
-    free(ring.slots);
-    return status;
+    if (pool->size == 1 || count == 0)
+        run_loop(&loop, 0);
+    else if (own.pool == pool && count == 1)
+        run_loop(&loop, own.seat);
+    else
+        share_loop(pool, &loop);
 }

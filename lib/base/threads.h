@@ -1,8 +1,11 @@
-/* Worker threads, on htslib's pool. Callbacks get a worker number below the pool's size that no other running callback
- * has, to pick their scratch memory with. Results must not depend on it. */
+/* Worker threads. Callbacks get a worker number below the pool's size that no other running callback has, to pick their
+ * scratch memory with. Results must not depend on it. */
 #ifndef DIADEM_BASE_THREADS_H
 #define DIADEM_BASE_THREADS_H
 
+#include <pthread.h>
+#include <semaphore.h>
+#include <stdbool.h>
 #include <stddef.h>
 
 #include "lib/base/error.h"
@@ -14,30 +17,36 @@ Pool *pool_create(int threads);
 int pool_size(const Pool *pool);
 void pool_free(Pool *pool);
 
-/* Calls task for each item in [0, count) and returns when all are done. Not to be called from a worker. */
+/* Lends a pool, until it is freed, to what every part of a program does in passing: unpacking input, compressing
+ * output, checking a model, clearing memory. Without that, pool_shared gives a pool of one. */
+void pool_share(Pool *pool);
+Pool *pool_shared(void);
+
+/* Calls task for each item in [0, count) and returns when all are done. A callback may do this too: its own worker
+ * number is then among the tasks', and workers join in as they become free. */
 void parallel_for(Pool *pool, size_t count, void (*task)(void *context, size_t item, int worker), void *context);
 
-/* What Pipeline.read returns, besides -1. */
-enum {
-    PIPELINE_END,
-    PIPELINE_BATCH,
-    PIPELINE_LARGE_BATCH /* too large to hold several of: it is worked on and written before more is read */
-};
-
-/* The worker number for a large batch, whose work runs on the calling thread and may use parallel_for. */
-enum { ALL_WORKERS = -1 };
-
-/* Reads and writes batches in order on the calling thread, and works on them in the pool. */
-typedef struct {
+/* Set the first two, and leave it in place from job_start until job_wait returns. */
+typedef struct Job {
+    void (*run)(void *context, int worker);
     void *context;
-    size_t batch_size; /* the bytes of a batch structure; a few are made, zeroed, and used again and again */
-    int (*read)(void *context, void *batch, Error *error);
-    void (*work)(void *context, void *batch, int worker);
-    int (*write)(void *context, void *batch, Error *error);
-    void (*release)(void *batch); /* frees what a batch holds; it may never have been used */
-} Pipeline;
+    struct Job *next;
+    sem_t done;
+} Job;
 
-/* Stops at the first failed read or write. */
-MUST_CHECK int pipeline_run(Pool *pool, const Pipeline *pipeline, Error *error);
+/* Urgent jobs are those that others wait for, and go first. A job that a callback starts runs at once, with the worker
+ * number 0: were workers to wait for each other, all might. */
+typedef enum { JOB_URGENT, JOB_IN_TURN } JobPriority;
+void job_start(Pool *pool, Job *job, JobPriority priority);
+void job_wait(Job *job);
+
+/* job_wait if that would not block. */
+bool job_try_wait(Job *job);
+
+/* Whether job_start would leave the calling thread free. */
+bool pool_runs_apart(const Pool *pool);
+
+/* A thread for work that mostly waits, and so should not take a worker. It has a small stack. */
+pthread_t thread_start(void *(*run)(void *), void *context, const char *name);
 
 #endif

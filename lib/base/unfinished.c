@@ -1,5 +1,7 @@
 #include "lib/base/unfinished.h"
 
+#include <fcntl.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -11,8 +13,13 @@
 enum { MAX_UNFINISHED = 1024 }; /* the usual limit on open files */
 
 static _Atomic(const char *) paths[MAX_UNFINISHED];
+static atomic_bool is_ending;
+static atomic_int changes_under_way;
 
 void unfinished_remove_all(void) {
+    is_ending = true;
+    while (changes_under_way)
+        sched_yield();
     for (size_t i = 0; i < MAX_UNFINISHED; i++) {
         const char *path = atomic_load(&paths[i]);
         if (path)
@@ -20,8 +27,10 @@ void unfinished_remove_all(void) {
     }
 }
 
+/* It stays the handler until all is removed: a second signal may come to another thread. */
 static void remove_and_die(int signal_number) {
     unfinished_remove_all();
+    signal(signal_number, SIG_DFL);
     raise(signal_number);
 }
 
@@ -39,25 +48,53 @@ static void catch_endings(void) {
         struct sigaction action;
         if (sigaction(ending[i], NULL, &action) == 0 && action.sa_handler == SIG_DFL) {
             action.sa_handler = remove_and_die;
-            action.sa_flags = SA_RESETHAND;
+            action.sa_flags = 0;
             sigaction(ending[i], &action, NULL);
         }
     }
     signal(SIGXFSZ, SIG_IGN); /* a file size limit then fails the write, like a full disk */
 }
 
-void unfinished_add(const char *path) {
+/* No change is half made while the files are removed, and none is made after. */
+static sigset_t begin_change(void) {
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &before);
+    changes_under_way++;
+    if (is_ending)
+        for (changes_under_way--;;)
+            pause();
+    return before;
+}
+
+static void end_change(sigset_t before) {
+    changes_under_way--;
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+}
+
+static size_t place_of(const char *path) {
+    size_t place = 0;
+    while (place < MAX_UNFINISHED && paths[place] != path)
+        place++;
+    return place;
+}
+
+int unfinished_create(const char *path, mode_t mode) {
+    const size_t place = place_of(NULL);
+    if (place == MAX_UNFINISHED)
+        fatal("more than %d output files at once", MAX_UNFINISHED);
     catch_endings();
-    for (size_t i = 0; i < MAX_UNFINISHED; i++) {
-        const char *empty = NULL;
-        if (atomic_compare_exchange_strong(&paths[i], &empty, path))
-            return;
-    }
-    fatal("more than %d output files at once", MAX_UNFINISHED);
+    const sigset_t before = begin_change();
+    const int descriptor = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+    paths[place] = descriptor < 0 ? NULL : path;
+    end_change(before);
+    return descriptor;
 }
 
 void unfinished_forget(const char *path) {
-    for (size_t i = 0; i < MAX_UNFINISHED; i++)
-        if (atomic_load(&paths[i]) == path)
-            atomic_store(&paths[i], NULL);
+    const size_t place = place_of(path);
+    const sigset_t before = begin_change();
+    if (place < MAX_UNFINISHED)
+        paths[place] = NULL;
+    end_change(before);
 }

@@ -213,7 +213,7 @@ Call cli_parse(const Command *command, int argc, char **argv) {
         _exit(print_version());
     if (!call.quiet)
         call.run.progress = (Progress){command->name, isatty(STDERR_FILENO) ? draw_bar : NULL, print_line};
-    call.run.pool = pool_create((int)threads);
+    pool_share(call.run.pool = pool_create((int)threads));
     call.arguments = argv + optind;
     call.argument_count = argc - optind;
     for (size_t i = 0; i < count; i++)

@@ -8,21 +8,28 @@ typedef struct {
     const AssemblyOptions *options;
     ContigClassifier *classifier;
     Results results;
-    Buffer bed;
 } AssemblyRun;
 
-static int write_batch(void *context, const Classified *batch, Error *error) {
-    AssemblyRun *run = context;
-    for (size_t i = 0; i < batch->contigs.count; i++)
-        if (results_add(&run->results, &batch->calls[i], &batch->contigs.records[i], error) < 0)
-            return -1;
+static CalledContigs called_contigs(Classified *batch) {
+    return (CalledContigs){batch->calls, batch->contigs.records, batch->contigs.count, &batch->rows, &batch->classes};
+}
+
+static void format_batch(void *context, Classified *batch) {
+    const AssemblyRun *run = context;
+    results_prepare(&run->results, called_contigs(batch));
     for (size_t i = 0; i < batch->window_count; i++) {
         const WindowCall *window = &batch->windows[i];
-        buffer_format(&run->bed, "%.*s\t%zu\t%zu\t%s\t%ld\n", (int)window->call.id_length, window->call.id,
+        buffer_format(&batch->window_rows, "%.*s\t%zu\t%zu\t%s\t%ld\n", (int)window->call.id_length, window->call.id,
                       window->span.start, window->span.end, class_name(final_class(&window->call)),
                       lrintf(BED_MAX_SCORE * final_probability(&window->call)));
     }
-    return run->bed.length ? output_drain(run->results.outputs[RESULT_WINDOWS], &run->bed, error) : 0;
+}
+
+static int write_batch(void *context, Classified *batch, Error *error) {
+    AssemblyRun *run = context;
+    if (results_add(&run->results, called_contigs(batch), error) < 0)
+        return -1;
+    return batch->window_count ? output_drain(run->results.outputs[RESULT_WINDOWS], &batch->window_rows, error) : 0;
 }
 
 /* Outputs are opened after the first input, so that one which names it is refused before any work. */
@@ -32,7 +39,8 @@ static int classify_file(AssemblyRun *run, const char *path, bool first, const P
     if (status == 0 && first)
         status = results_open(&run->results, run->classifier->stages[0]->classes.count > P_VIRUS, error);
     if (status == 0)
-        status = classifier_run(run->classifier, reader, progress, write_batch, run, error);
+        status =
+            classifier_run(run->classifier, reader, progress, &(ClassifiedSink){run, format_batch, write_batch}, error);
     sequences_close(reader);
     return status;
 }
@@ -71,6 +79,5 @@ int classify_assembly(const AssemblyOptions *options, ContigSummary *summary, Er
         status = results_finish(&run.results, error);
     *summary = run.results.summary;
     results_free(&run.results);
-    buffer_free(&run.bed);
     return status;
 }

@@ -1,11 +1,10 @@
 #include "lib/contigs/batch.h"
 
-#include "lib/base/threads.h"
 #include "lib/io/kinds.h"
 #include "lib/io/mates.h"
 
 /* Enough fragments for efficient matrix products, in few enough bytes to stay in the cache. */
-enum { BATCH_FRAGMENTS = 250, BATCH_BYTES = 2 << 20, BATCH_CONTIGS = 4096 };
+enum { BATCH_BYTES = 1200 << 10, FEWEST_CONTIGS = 256, MOST_CONTIGS = 4096 };
 
 /* Two merged mates of 300 bp; and more such in a row than a run of long reads begins with. */
 enum { LONGEST_SHORT_READ = 600, SHORT_READS_TO_REFUSE = 4000 };
@@ -30,15 +29,16 @@ static bool is_graph_edge(const Sequence *record) {
            !memchr(record->header, '=', record->name_length);
 }
 
-/* Judges the input by how it begins. Call it before the batch is counted. */
-static int check_kind(ContigSource *source, const SequenceBatch *batch, Error *error) {
+/* Judges the input by how it begins, and so parses its first batches in order. */
+static int check_kind(ContigSource *source, SequenceBatch *batch, Error *error) {
     const char *name = sequences_name(source->reader);
-    if (source->contigs == 0 && batch->count && is_graph_edge(batch->records))
+    if (sequences_parse(batch, error) < 0)
+        return -1;
+    if (batch->before == 0 && batch->count && is_graph_edge(batch->records))
         return error_set(error, "%s: holds edges, not contigs; " FASTG_ADVICE, name);
-    for (size_t i = 0; i < batch->count && source->short_reads == source->contigs + i; i++)
-        source->short_reads += is_short_read(source, &batch->records[i]);
-    bool only_reads = batch->count == 0 && source->contigs && source->short_reads == source->contigs;
-    if (only_reads || source->short_reads >= SHORT_READS_TO_REFUSE)
+    for (size_t i = 0; i < batch->count && !source->is_judged; i++)
+        source->short_reads += !(source->is_judged = !is_short_read(source, &batch->records[i]));
+    if ((batch->bytes == 0 && source->short_reads) || source->short_reads >= SHORT_READS_TO_REFUSE)
         return error_set(
             error, "%s: holds short reads, not contigs; classify them with `diadem reads`, or assemble them first",
             name);
@@ -49,25 +49,24 @@ size_t contig_fragments(const ContigSource *source, size_t length) {
     return length < source->min_length ? 0 : fragment_count(source->spec, length);
 }
 
-int contig_batch_read(ContigSource *source, SequenceBatch *batch, Error *error) {
-    sequence_batch_clear(batch);
-    size_t fragments = 0;
-    while (fragments < BATCH_FRAGMENTS && batch->text.length < BATCH_BYTES && batch->count < BATCH_CONTIGS) {
-        int got = sequences_append(source->reader, batch, error);
-        if (got < 0)
-            return -1;
-        if (got == 0)
-            break;
-        size_t length = batch->records[batch->count - 1].length;
-        fragments += contig_fragments(source, length);
-        source->bases += length;
-    }
-    sequence_batch_seal(batch);
-    if (!source->takes_any_sequences && check_kind(source, batch, error) < 0)
+/* A fragment has many columns however short it is, so a batch must not hold thousands of tiny ones. */
+int contig_batch_take(ContigSource *source, SequenceBatch *batch, Error *error) {
+    const size_t most = min_size(max_size(FEWEST_CONTIGS, 4 * source->min_length), MOST_CONTIGS);
+    const ssize_t count = sequences_ahead(source->reader, BATCH_BYTES, most, error);
+    if (count < 0)
         return -1;
+    sequences_take(source->reader, (size_t)count, batch);
+    source->is_judged |= source->takes_any_sequences || batch->bytes > (size_t)4 * BATCH_BYTES;
+    return !source->is_judged && check_kind(source, batch, error) < 0 ? -1 : count > 0;
+}
+
+void contig_batch_count(ContigSource *source, const SequenceBatch *batch) {
     source->contigs += batch->count;
-    progress_update(source->progress, "contigs", source->contigs, sequences_fraction(source->reader));
-    if (batch->count == 0)
-        return PIPELINE_END;
-    return batch->text.length > LARGE_BATCH_BYTES ? PIPELINE_LARGE_BATCH : PIPELINE_BATCH;
+    for (size_t i = 0; i < batch->count; i++)
+        source->bases += batch->records[i].length;
+    progress_update(source->progress, "contigs", source->contigs, batch->fraction);
+}
+
+size_t contig_batch_weigh(const void *batch) {
+    return ((const SequenceBatch *)batch)->bytes;
 }

@@ -6,20 +6,25 @@
 #include "lib/contigs/features.h"
 #include "lib/io/sequences.h"
 
-/* Past this many bytes a batch holds a long contig, and is worked on by all threads before more is read. */
-enum { LARGE_BATCH_BYTES = 6 << 20 };
-
 typedef struct {
     SequenceReader *reader;
     const FeatureSpec *spec;
     size_t min_length;
     const Progress *progress;
-    bool takes_any_sequences;             /* otherwise short reads and FASTG are errors that say what to run */
-    uint64_t contigs, bases, short_reads; /* so far */
+    bool takes_any_sequences; /* otherwise short reads and FASTG are errors that say what to run */
+    uint64_t short_reads;     /* those that the input begins with */
+    bool is_judged;           /* by its beginning */
+    uint64_t contigs, bases;  /* so far */
 } ContigSource;
 
-/* Refills batch. Returns what Pipeline.read returns. */
-MUST_CHECK int contig_batch_read(ContigSource *source, SequenceBatch *batch, Error *error);
+/* For Pipeline.read: refills batch, which is then to be parsed. */
+MUST_CHECK int contig_batch_take(ContigSource *source, SequenceBatch *batch, Error *error);
+
+/* For Pipeline.write: counts the batch, and shows the progress. */
+void contig_batch_count(ContigSource *source, const SequenceBatch *batch);
+
+/* For Pipeline.weigh, of a structure that begins with its SequenceBatch. */
+size_t contig_batch_weigh(const void *batch);
 
 /* 0 for a contig that is too short to classify. */
 size_t contig_fragments(const ContigSource *source, size_t length);

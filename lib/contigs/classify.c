@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "lib/io/pipeline.h"
+
 static int check_classes(const Stage *stage, Error *error) {
     bool usual = stage->classes.count == stage_output_count(stage->number) ||
                  (stage->number == 1 && stage->classes.count == P_VIRUS);
@@ -40,12 +42,11 @@ void classifier_close(ContigClassifier *classifier) {
 typedef struct {
     const ContigClassifier *classifier;
     ContigSource source;
-    ClassifiedSink *sink;
-    void *context;
+    const ClassifiedSink *sink;
 } ContigRun;
 
 static int read_batch(void *context, void *batch, Error *error) {
-    return contig_batch_read(&((ContigRun *)context)->source, &((Classified *)batch)->contigs, error);
+    return contig_batch_take(&((ContigRun *)context)->source, &((Classified *)batch)->contigs, error);
 }
 
 /* Makes the call of stage 1 for a contig or a fragment, and lists an organelle for stage 2. */
@@ -81,16 +82,19 @@ static void call_windows(const ContigClassifier *classifier, Classified *batch) 
     }
 }
 
-static void classify_batch(void *context, void *data, int worker) {
+static int classify_batch(void *context, void *data, int worker, Error *error) {
+    (void)worker;
     const ContigRun *job = context;
     const ContigClassifier *classifier = job->classifier;
     Classified *batch = data;
     const SequenceBatch *contigs = &batch->contigs;
+    if (sequences_parse(&batch->contigs, error) < 0)
+        return -1;
     prediction_clear(&batch->first);
     prediction_clear(&batch->second);
     for (const Sequence *contig = contigs->records; contig < contigs->records + contigs->count; contig++)
         prediction_add(&batch->first, contig->bases, contig->length, contig_fragments(&job->source, contig->length));
-    stage_predict(classifier->predictors[0], &batch->first, NULL, worker);
+    stage_predict(classifier->predictors[0], &batch->first, NULL);
 
     ContigCall *calls = batch->calls = reallocate(batch->calls, contigs->count, sizeof *calls);
     for (size_t i = 0; i < contigs->count; i++) {
@@ -103,20 +107,24 @@ static void classify_batch(void *context, void *data, int worker) {
     if (classifier->options.windows)
         call_windows(classifier, batch);
 
-    stage_predict(classifier->predictors[1], &batch->second, NULL, worker);
+    stage_predict(classifier->predictors[1], &batch->second, NULL);
     for (size_t i = 0; i < batch->second.contig_count; i++) {
         ContigCall *call = batch->organelles[i];
         memcpy(call->second_outputs, batch->second.probabilities + i * SECOND_OUTPUTS, sizeof call->second_outputs);
         call->second = stage_call(2, call->second_outputs, classifier->options.cutoffs[1]);
     }
+    if (job->sink->format)
+        job->sink->format(job->sink->context, batch);
+    return 0;
 }
 
 static int write_batch(void *context, void *batch, Error *error) {
-    const ContigRun *job = context;
+    ContigRun *job = context;
+    contig_batch_count(&job->source, &((Classified *)batch)->contigs);
     for (size_t i = 0; i < 2; i++)
         if (model_check_unchanged(job->classifier->stages[i]->file, error) < 0)
             return -1;
-    return job->sink(job->context, batch, error);
+    return job->sink->write(job->sink->context, batch, error);
 }
 
 static void release_batch(void *data) {
@@ -127,10 +135,13 @@ static void release_batch(void *data) {
     prediction_free(&batch->first);
     prediction_free(&batch->second);
     free(batch->organelles);
+    buffer_free(&batch->rows);
+    buffer_free(&batch->window_rows);
+    buffer_free(&batch->classes);
 }
 
-int classifier_run(ContigClassifier *classifier, SequenceReader *reader, const Progress *progress, ClassifiedSink *sink,
-                   void *context, Error *error) {
+int classifier_run(ContigClassifier *classifier, SequenceReader *reader, const Progress *progress,
+                   const ClassifiedSink *sink, Error *error) {
     const Stage *first = classifier->stages[0];
     long min_length = classifier->options.min_length;
     ContigSource source = {.reader = reader,
@@ -138,7 +149,8 @@ int classifier_run(ContigClassifier *classifier, SequenceReader *reader, const P
                            .min_length = min_length < 0 ? first->min_length : (size_t)min_length,
                            .progress = progress,
                            .takes_any_sequences = classifier->options.takes_any_sequences};
-    ContigRun job = {classifier, source, sink, context};
-    Pipeline pipeline = {&job, sizeof(Classified), read_batch, classify_batch, write_batch, release_batch};
+    ContigRun job = {classifier, source, sink};
+    Pipeline pipeline = {&job,        sizeof(Classified), read_batch,        classify_batch,
+                         write_batch, release_batch,      contig_batch_weigh};
     return pipeline_run(classifier->options.pool, &pipeline, error);
 }

@@ -31,6 +31,7 @@ typedef struct {
     ContigCall *calls; /* one for each contig */
     WindowCall *windows;
     size_t window_count;
+    Buffer rows, window_rows, classes; /* for the sink */
     /* For the classifier: */
     Prediction first, second;
     ContigCall **organelles; /* the calls that wait for stage 2, in the order of `second` */
@@ -46,10 +47,13 @@ typedef struct {
 ContigClassifier *classifier_open(const ContigOptions *options, Error *error);
 void classifier_close(ContigClassifier *classifier);
 
-/* Takes each batch on the calling thread. */
-typedef int ClassifiedSink(void *context, const Classified *batch, Error *error);
+typedef struct {
+    void *context;
+    void (*format)(void *context, Classified *batch);             /* on a worker; or NULL */
+    int (*write)(void *context, Classified *batch, Error *error); /* in order */
+} ClassifiedSink;
 
 MUST_CHECK int classifier_run(ContigClassifier *classifier, SequenceReader *reader, const Progress *progress,
-                              ClassifiedSink *sink, void *context, Error *error);
+                              const ClassifiedSink *sink, Error *error);
 
 #endif

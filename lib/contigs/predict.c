@@ -129,13 +129,8 @@ static void predict_block(void *context, size_t number, int worker) {
                                    logits + i * classes);
 }
 
-static void run_range(FragmentRange range, int worker) {
-    const size_t blocks = pieces_of(range.count, BLOCK_FRAGMENTS);
-    if (worker == ALL_WORKERS)
-        parallel_for(range.predictor->pool, blocks, predict_block, &range);
-    else
-        for (size_t number = 0; number < blocks; number++)
-            predict_block(&range, number, worker);
+static void run_range(FragmentRange range) {
+    parallel_for(range.predictor->pool, pieces_of(range.count, BLOCK_FRAGMENTS), predict_block, &range);
 }
 
 static void sharpen(double *mean, size_t classes, size_t fragments) {
@@ -208,11 +203,11 @@ static void make_room(Prediction *prediction, size_t classes) {
             prediction->contig_of_fragment[prediction->contigs[i].first_fragment + index] = i;
 }
 
-void stage_predict(const StagePredictor *predictor, Prediction *prediction, const StreamBlock *block, int worker) {
+void stage_predict(const StagePredictor *predictor, Prediction *prediction, const StreamBlock *block) {
     size_t classes = predictor->stage->classes.count;
     make_room(prediction, classes);
     Precision precision = predictor->exact ? PRECISION_FLOAT : PRECISION_INT8;
-    run_range((FragmentRange){predictor, prediction, block, 0, prediction->fragment_count, precision}, worker);
+    run_range((FragmentRange){predictor, prediction, block, 0, prediction->fragment_count, precision});
     bool was_rounded = !predictor->exact && !(predictor->primary.lossless && predictor->secondary.lossless);
     for (size_t i = 0; i < prediction->contig_count; i++) {
         const PredictedContig *contig = &prediction->contigs[i];
@@ -222,8 +217,7 @@ void stage_predict(const StagePredictor *predictor, Prediction *prediction, cons
         average(predictor->stage, prediction, contig, mean);
         if (was_rounded && near_cutoff(predictor, mean)) {
             run_range((FragmentRange){predictor, prediction, block, contig->first_fragment, contig->fragment_count,
-                                      PRECISION_FLOAT_ALONE},
-                      worker);
+                                      PRECISION_FLOAT_ALONE});
             average(predictor->stage, prediction, contig, mean);
         }
     }

@@ -44,8 +44,8 @@ void prediction_add(Prediction *prediction, const char *bases, size_t length, si
 void prediction_free(Prediction *prediction);
 
 /* Runs the network on the listed contigs: on their bases, or on their records in a block of a weighted stream if that
- * is not NULL. worker may be ALL_WORKERS. */
-void stage_predict(const StagePredictor *predictor, Prediction *prediction, const StreamBlock *block, int worker);
+ * is not NULL. Idle workers of the pool take part. */
+void stage_predict(const StagePredictor *predictor, Prediction *prediction, const StreamBlock *block);
 
 /* Writes and commits the table of `mlp predict`, after checking that the stream was weighted for this stage. */
 MUST_CHECK int predict_stream(const StagePredictor *predictor, StreamReader *reader, Output *output, Error *error);

@@ -1,4 +1,5 @@
 #include "lib/contigs/predict.h"
+#include "lib/io/pipeline.h"
 
 /* Enough to give back the same float for any mean; see MEAN_STEPS. */
 enum { UNROUNDED_DECIMALS = 9 };
@@ -19,14 +20,16 @@ static int read_batch(void *context, void *batch, Error *error) {
     return stream_read(((StreamPrediction *)context)->reader, &((PredictedBlock *)batch)->block, error);
 }
 
-static void predict_batch(void *context, void *data, int worker) {
+static int predict_batch(void *context, void *data, int worker, Error *error) {
+    (void)worker;
+    (void)error;
     const StagePredictor *predictor = ((StreamPrediction *)context)->predictor;
     PredictedBlock *batch = data;
     const StreamBlock *block = &batch->block;
     prediction_clear(&batch->prediction);
     for (size_t i = 0; i < block->record_count; i++)
         prediction_add(&batch->prediction, NULL, block->records[i].length, block->records[i].fragment_count);
-    stage_predict(predictor, &batch->prediction, block, worker);
+    stage_predict(predictor, &batch->prediction, block);
 
     size_t classes = predictor->stage->classes.count;
     for (size_t i = 0; i < block->record_count; i++) {
@@ -43,6 +46,7 @@ static void predict_batch(void *context, void *data, int worker) {
         }
         buffer_char(&batch->text, '\n');
     }
+    return 0;
 }
 
 static int write_batch(void *context, void *batch, Error *error) {
@@ -57,6 +61,10 @@ static void release_batch(void *data) {
     stream_block_free(&batch->block);
     prediction_free(&batch->prediction);
     buffer_free(&batch->text);
+}
+
+static size_t weigh_batch(const void *batch) {
+    return ((const PredictedBlock *)batch)->block.bytes.length;
 }
 
 int predict_stream(const StagePredictor *predictor, StreamReader *reader, Output *output, Error *error) {
@@ -77,7 +85,8 @@ int predict_stream(const StagePredictor *predictor, StreamReader *reader, Output
     int status = output_drain(output, &header, error);
     buffer_free(&header);
     StreamPrediction job = {predictor, reader, output};
-    Pipeline pipeline = {&job, sizeof(PredictedBlock), read_batch, predict_batch, write_batch, release_batch};
+    Pipeline pipeline = {&job,        sizeof(PredictedBlock), read_batch, predict_batch,
+                         write_batch, release_batch,          weigh_batch};
     if (status == 0)
         status = pipeline_run(predictor->pool, &pipeline, error);
     return status < 0 ? -1 : output_commit(output, error);

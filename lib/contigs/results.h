@@ -32,7 +32,7 @@ typedef struct {
     ResultOptions options;
     Output *outputs[RESULT_FILES]; /* by path, then by class */
     Bins *bins;                    /* owned; the caller may set it before results_open */
-    Buffer text;
+    bool has_header;
     SampleMix mix;
     Spool waiting; /* the contigs, until the mix is known */
     ContigSummary summary;
@@ -40,8 +40,17 @@ typedef struct {
 
 MUST_CHECK int results_open(Results *results, bool model_knows_virus, Error *error);
 
-/* Takes a contig's own call. The contig itself is needed only for the classes' files. */
-MUST_CHECK int results_add(Results *results, const ContigCall *call, const Sequence *contig, Error *error);
+/* Contigs with their own calls, and room for what becomes of them. */
+typedef struct {
+    const ContigCall *calls;
+    const Sequence *contigs; /* needed only for the classes' files */
+    size_t count;
+    Buffer *rows, *classes;
+} CalledContigs;
+
+/* Each batch goes through the first on any thread, and then through the second in order. */
+void results_prepare(const Results *results, CalledContigs batch);
+MUST_CHECK int results_add(Results *results, CalledContigs batch, Error *error);
 
 /* Writes what is left, and commits every output. */
 MUST_CHECK int results_finish(Results *results, Error *error);

@@ -27,11 +27,6 @@ int class_files_open(Output *files[CLASS_COUNT], const char *folder, bool compre
     return 0;
 }
 
-/* Reads one contig into the batch. Returns 1, 0 at the end, or -1. */
-static int next_contig(SequenceReader *contigs, SequenceBatch *batch, Error *error) {
-    return sequences_read(contigs, batch, 0, error);
-}
-
 static bool has_id(const Sequence *contig, const char *id) {
     return strlen(id) == contig->name_length && memcmp(id, contig->header, contig->name_length) == 0;
 }
@@ -42,6 +37,7 @@ enum { USED = -1 };
  * From the first that does not, the rest are held and found by id. */
 typedef struct {
     ContigTable calls;
+    Output *const *files;
     bool by_id;
     Names ids; /* a value is the class, or USED */
 } CallFinder;
@@ -97,45 +93,51 @@ static int check_all_rows_used(CallFinder *finder, const SequenceReader *contigs
     return got > 0 ? refuse_spare_row(finder->calls.table, call.id, contigs, error) : got;
 }
 
+static int write_by_class(void *context, const Sequence *contig, Error *error) {
+    CallFinder *finder = context;
+    const int class = find_class(finder, contig, error);
+    return class < 0 ? -1 : write_fasta(finder->files[class], contig, error);
+}
+
 int split_by_class(SequenceReader *contigs, const char *calls_path, Output *const files[CLASS_COUNT], Error *error) {
-    CallFinder finder = {0};
-    SequenceBatch batch = {0};
+    CallFinder finder = {.files = files};
     int status = contig_table_open(&finder.calls, calls_path, TABLE_OF_CALLS, error);
     finder.calls.has_probabilities = false;
-    while (status == 0 && (status = next_contig(contigs, &batch, error)) > 0) {
-        int class = find_class(&finder, batch.records, error);
-        status = class < 0 ? -1 : write_fasta(files[class], batch.records, error);
-    }
+    if (status == 0)
+        status = sequences_each(contigs, write_by_class, &finder, error);
     if (status == 0)
         status = check_all_rows_used(&finder, contigs, error);
-    sequence_batch_free(&batch);
     table_close(finder.calls.table);
     names_free(&finder.ids);
     return status;
 }
 
-static int write_if_candidate(ContigTable *rows, const Sequence *contig, Output *output, Error *error) {
+typedef struct {
+    ContigTable rows;
+    Output *output;
+} CandidateCopy;
+
+static int write_if_candidate(void *context, const Sequence *contig, Error *error) {
+    CandidateCopy *copy = context;
     ContigCall row;
-    int got = contig_table_next(rows, &row, error);
+    int got = contig_table_next(&copy->rows, &row, error);
     if (got < 0)
         return -1;
     if (got == 0 || !has_id(contig, row.id) || row.length != contig->length)
-        return table_error(rows->table, error,
+        return table_error(copy->rows.table, error,
                            "expected the row of \"%.*s\" (%zu bases); is it the table of these contigs?",
                            (int)contig->name_length, contig->header, contig->length);
-    return is_candidate(&row) ? write_fasta(output, contig, error) : 0;
+    return is_candidate(&row) ? write_fasta(copy->output, contig, error) : 0;
 }
 
 int split_candidates(SequenceReader *contigs, const char *stage1_path, Output *output, Error *error) {
-    ContigTable rows;
+    CandidateCopy copy = {.output = output};
     ContigCall row;
-    SequenceBatch batch = {0};
-    int status = contig_table_open(&rows, stage1_path, TABLE_OF_STAGE_1, error);
-    while (status == 0 && (status = next_contig(contigs, &batch, error)) > 0)
-        status = write_if_candidate(&rows, batch.records, output, error);
-    if (status == 0 && (status = contig_table_next(&rows, &row, error)) > 0)
-        status = refuse_spare_row(rows.table, row.id, contigs, error);
-    sequence_batch_free(&batch);
-    table_close(rows.table);
+    int status = contig_table_open(&copy.rows, stage1_path, TABLE_OF_STAGE_1, error);
+    if (status == 0)
+        status = sequences_each(contigs, write_if_candidate, &copy, error);
+    if (status == 0 && (status = contig_table_next(&copy.rows, &row, error)) > 0)
+        status = refuse_spare_row(copy.rows.table, row.id, contigs, error);
+    table_close(copy.rows.table);
     return status;
 }

@@ -107,7 +107,7 @@ int stream_begin(FramedWriter *writer, const char *path, const StreamHeader *hea
         preamble.start.version = 1;
     if (framed_begin(writer, path, &FEATURES, &preamble, error) < 0)
         return -1;
-    return framed_write(writer, header->idf, header->idf ? feature_columns(spec) * sizeof(float) : 0, 0, error);
+    return framed_write_header(writer, header->idf, header->idf ? feature_columns(spec) * sizeof(float) : 0, error);
 }
 
 int stream_write(FramedWriter *writer, const StreamBlock *block, Error *error) {
@@ -209,9 +209,9 @@ int stream_read(StreamReader *reader, StreamBlock *block, Error *error) {
     if (records < 0)
         return -1;
     if (records == 0)
-        return framed_check_end(&reader->frames, &block->bytes, error) < 0 ? -1 : PIPELINE_END;
+        return framed_check_end(&reader->frames, &block->bytes, error) < 0 ? -1 : 0;
     block->record_count = (size_t)records;
     if (!index_block(block, &reader->header.spec))
         return framed_fault(&reader->frames, "damaged", error);
-    return block->bytes.length > LARGE_BATCH_BYTES ? PIPELINE_LARGE_BATCH : PIPELINE_BATCH;
+    return 1;
 }

@@ -108,7 +108,7 @@ static int write_sequence(TiaraFiles *files, const Sequence *contig, const Conti
     return hold_back(files, (int)class, error);
 }
 
-int tiara_files_write(void *context, const Classified *batch, Error *error) {
+int tiara_files_write(void *context, Classified *batch, Error *error) {
     TiaraFiles *files = context;
     for (size_t i = 0; i < batch->contigs.count; i++) {
         const ContigCall *call = &batch->calls[i];

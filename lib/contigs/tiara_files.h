@@ -15,7 +15,8 @@ typedef struct TiaraFiles TiaraFiles;
 TiaraFiles *tiara_files_open(const TiaraOptions *options, Error *error);
 void tiara_files_free(TiaraFiles *files);
 
-MUST_CHECK ClassifiedSink tiara_files_write;
+/* For ClassifiedSink.write. */
+MUST_CHECK int tiara_files_write(void *context, Classified *batch, Error *error);
 
 /* Commits every file. The log is the counts of the classes, followed by `notes`. */
 MUST_CHECK int tiara_files_finish(TiaraFiles *files, const char *notes, Error *error);

@@ -3,7 +3,7 @@
 #define DIADEM_DNA_SIMULATOR_H
 
 #include "lib/dna/genomes.h"
-#include "lib/io/input.h"
+#include "lib/io/source.h"
 
 /* Stretches of A, C, G and T shorter than this are not used. */
 enum { SIMULATOR_SHORTEST_STRETCH = 32 };

@@ -26,7 +26,7 @@ int framed_begin(FramedWriter *writer, const char *path, const StreamKind *kind,
     return output_write(writer->output, preamble, kind->preamble_bytes, error);
 }
 
-int framed_write(FramedWriter *writer, const void *bytes, size_t size, size_t records, Error *error) {
+static int write_frame(FramedWriter *writer, const void *bytes, size_t size, size_t records, Error *error) {
     FrameHead head = {size, (uint32_t)records, 0};
     head.checksum = writer->checksum = extend_checksum(writer->checksum, &head, bytes);
     writer->records += records;
@@ -35,10 +35,18 @@ int framed_write(FramedWriter *writer, const void *bytes, size_t size, size_t re
     return output_write(writer->output, bytes, size, error);
 }
 
+int framed_write_header(FramedWriter *writer, const void *bytes, size_t size, Error *error) {
+    return write_frame(writer, bytes, size, 0, error);
+}
+
+int framed_write(FramedWriter *writer, const void *bytes, size_t size, size_t records, Error *error) {
+    return records ? write_frame(writer, bytes, size, records, error) : 0;
+}
+
 int framed_end(FramedWriter *writer, int status, Error *error) {
     uint64_t records = writer->records;
     if (status == 0)
-        status = framed_write(writer, &records, sizeof records, 0, error);
+        status = write_frame(writer, &records, sizeof records, 0, error);
     if (status == 0)
         status = output_commit(writer->output, error);
     output_free(writer->output);

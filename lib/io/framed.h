@@ -27,6 +27,11 @@ typedef struct {
 /* Opens path, unless it is a terminal, and writes the preamble. Call framed_end in any case. */
 MUST_CHECK int framed_begin(FramedWriter *writer, const char *path, const StreamKind *kind, const void *preamble,
                             Error *error);
+
+/* A frame without records, for what a kind of stream has between its preamble and its records. */
+MUST_CHECK int framed_write_header(FramedWriter *writer, const void *bytes, size_t size, Error *error);
+
+/* Writes nothing if there are no records: such a frame would end the stream. */
 MUST_CHECK int framed_write(FramedWriter *writer, const void *bytes, size_t size, size_t records, Error *error);
 
 /* If status is 0, writes the last frame and commits the output. Frees it, and returns the status. */

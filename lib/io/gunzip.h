@@ -1,19 +1,27 @@
-/* Streaming gzip decompression with ISA-L, about three times as fast as zlib. Only input.c uses it. */
+/* Streaming gzip decompression with ISA-L, about three times as fast as zlib. Only source.c uses it. */
 #ifndef DIADEM_IO_GUNZIP_H
 #define DIADEM_IO_GUNZIP_H
 
 #include <htslib/hfile.h>
 #include <stdbool.h>
 
-#include "lib/base/error.h"
+#include "lib/base/buffer.h"
 
 typedef struct Gunzip Gunzip;
 
 /* Borrows file. */
 Gunzip *gunzip_create(hFILE *file, bool is_bgzf);
 
-/* Gives count bytes, or fewer only at the end; or -1, with a message that does not name the file. */
-MUST_CHECK ssize_t gunzip_read(Gunzip *gunzip, void *bytes, size_t count, Error *error);
+/* Sets *count to `room`, or to less at the end or at a fault. No message here names the file. */
+MUST_CHECK int gunzip_read(Gunzip *gunzip, void *bytes, size_t room, size_t *count, Error *error);
+
+/* BGZF's members state their sizes, so they can be unpacked elsewhere. Appends those that come next, if any do, as far
+ * as they unpack to `room`, and sets *count to what they should give. gunzip_members takes that, and lowers it at a
+ * fault. */
+MUST_CHECK int gunzip_take_members(Gunzip *gunzip, Buffer *members, size_t room, size_t *count, Error *error);
+MUST_CHECK int gunzip_members(const Buffer *members, void *bytes, size_t *count, Error *error);
+
+bool gunzip_has_ended(const Gunzip *gunzip);
 
 /* How data that has been read to its end ended. BGZF's empty last block is its only sign of not being cut. */
 typedef enum {

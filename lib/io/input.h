@@ -1,9 +1,8 @@
 /* The bytes or lines of a file, pipe or "-", with gzip (told by content; multi-member; BGZF) undone. Other
- * compressions, and gzip that is cut or damaged, are errors. A path is never taken for a URL. */
+ * compressions, and gzip that is cut or damaged, are errors. So is BAM. */
 #ifndef DIADEM_IO_INPUT_H
 #define DIADEM_IO_INPUT_H
 
-#include <htslib/hts.h>
 #include <stdbool.h>
 #include <sys/types.h>
 
@@ -18,28 +17,13 @@ typedef struct Input Input;
 
 Input *input_open(const char *path, Error *error);
 
-/* For two files that are read in step. If they are pipes, one program may open and fill them in any order. On failure
- * both inputs are NULL. */
-MUST_CHECK int input_open_both(const char *const paths[2], Input *inputs[2], Error *error);
-
 void input_close(Input *input);
 
 /* The path, or "standard input". */
 const char *input_name(const Input *input);
 
-/* A stretch of a file that is not compressed. A zeroed one stands for all of any input. */
-typedef struct {
-    uint64_t start, end;
-} ByteRange;
-
-/* Makes a fresh input give only these bytes. */
-MUST_CHECK int input_restrict(Input *input, ByteRange range, Error *error);
-
 /* Where in the file the next byte lies; -1 for a pipe or a compressed file, which have no ranges. */
 off_t input_offset(const Input *input);
-
-/* The share of the file that has been read, or -1 for a pipe. */
-double input_fraction(const Input *input);
 
 /* Reads count bytes, or fewer only at the end. Returns how many, or -1. */
 MUST_CHECK ssize_t input_read(Input *input, void *bytes, size_t count, Error *error);
@@ -53,16 +37,8 @@ void input_skip(Input *input, size_t count);
  * may be changed by the caller until the next call. */
 MUST_CHECK int input_line(Input *input, char **line, size_t *length, Error *error);
 
-/* BGZF without its end block is an error of the read that meets the end. A caller who may know better defers that, and
- * checks when all is read. If its records show that they are whole, only a writer that plainly stopped early fails. */
-void input_defer_end_check(Input *input);
-MUST_CHECK int input_check_end(const Input *input, bool records_are_whole, Error *error);
-
 /* For a reader that refuses the input as a whole. If its first bytes show what it is, adds that to the message, with
  * the tool that takes it; otherwise adds `fallback`, unless that is NULL. Returns -1. */
 int input_explain_kind(const Input *input, const char *fallback, Error *error);
-
-/* If the input is BAM, htslib's handle on it, owned by the input; otherwise NULL. */
-htsFile *input_bam(const Input *input);
 
 #endif

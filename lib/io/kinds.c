@@ -36,11 +36,16 @@ static bool is_fastq(const char *start, size_t length) {
     return length > 0 && start[0] == '@';
 }
 
-const char *kind_advice(const char *start, size_t length) {
+static const char *kind_advice(const char *start, size_t length) {
     if (is_model(start, length))
         return "it is a model, which goes after --model";
     for (size_t i = 0; i < COUNT_OF(KINDS); i++)
         if (length >= strlen(KINDS[i].start) && memcmp(start, KINDS[i].start, strlen(KINDS[i].start)) == 0)
             return KINDS[i].advice;
     return is_fastq(start, length) ? SEQUENCES : NULL;
+}
+
+int kind_explain(const char *start, size_t length, const char *fallback, Error *error) {
+    const char *advice = kind_advice(start, length);
+    return advice || fallback ? error_set(error, "%s; %s", error->message, advice ? advice : fallback) : -1;
 }

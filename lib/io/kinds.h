@@ -5,10 +5,13 @@
 
 #include <stddef.h>
 
+#include "lib/base/error.h"
+
 enum { KIND_BYTES = 32 }; /* enough to tell */
 
-/* A clause such as "it holds read calls, which `diadem abundance profile` takes", or NULL if the kind is unknown. */
-const char *kind_advice(const char *start, size_t length);
+/* Adds to the message what these first bytes show the file to be, with the tool that takes it; or else `fallback`,
+ * unless that is NULL. Returns -1. */
+int kind_explain(const char *start, size_t length, const char *fallback, Error *error);
 
 /* For a graph's edges, which the first bytes do not always show. */
 #define FASTG_ADVICE "it is a FASTG graph, which holds both strands; give `diadem contigs` the assembler's FASTA file"

@@ -60,11 +60,6 @@ const void *mapping_open(const void *owner, const char *path, int descriptor, si
     return mapping->data;
 }
 
-void mapping_prefer_huge_pages(const void *data, size_t bytes) {
-    size_t into_page = (uintptr_t)data % (size_t)getpagesize();
-    madvise((char *)data - into_page, into_page + bytes, MADV_HUGEPAGE);
-}
-
 static void close_those_of(const void *owner, const void *data) {
     for (Mapping **link = &mappings; *link;) {
         Mapping *mapping = *link;

@@ -13,9 +13,6 @@
 const void *mapping_open(const void *owner, const char *path, int descriptor, size_t offset, size_t bytes,
                          Error *error);
 
-/* Huge pages spare random reads most address translations. They are only asked for; ask before the first read. */
-void mapping_prefer_huge_pages(const void *data, size_t bytes);
-
 /* Accepts NULL. */
 void mapping_close(const void *data);
 void mappings_close_all(const void *owner);

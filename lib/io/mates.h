@@ -2,7 +2,7 @@
 #ifndef DIADEM_IO_MATES_H
 #define DIADEM_IO_MATES_H
 
-#include "lib/io/sequences.h"
+#include "lib/io/records.h"
 
 /* "x_1" and "x_2" are mates in two files. As neighbours in one, they could as well be reads 1 and 2 of many. */
 typedef enum { MATES_AS_NEIGHBOURS, MATES_IN_TWO_FILES } MateLayout;

@@ -2,15 +2,13 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <htslib/bgzf.h>
-#include <htslib/hfile.h>
-#include <htslib/hts_log.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/random.h>
 #include <unistd.h>
 
 #include "lib/base/unfinished.h"
+#include "lib/io/deflater.h"
 #include "lib/io/guard.h"
 
 /* A pipe of the default 64 KiB would stall a tool several times for each batch. */
@@ -21,8 +19,8 @@ struct Output {
     char *target;    /* the final path, links resolved; NULL when written directly */
     char *temporary; /* NULL once renamed */
     int descriptor;
-    FILE *plain;
-    BGZF *compressed;
+    FILE *file;
+    Deflater *deflater; /* or NULL */
     struct Output *next_open;
 };
 
@@ -71,8 +69,7 @@ static int open_temporary(Output *output, const struct stat *existing) {
     if (getentropy(&tag, sizeof tag) < 0)
         return -1;
     char *path = text_printf("%.*s.%.200s.%08x.partial", (int)(name - output->target), output->target, name, tag);
-    unfinished_add(output->temporary = path);
-    int descriptor = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, existing ? existing->st_mode & 0700 : 0666);
+    const int descriptor = unfinished_create(output->temporary = path, existing ? existing->st_mode & 0700 : 0666);
     if (descriptor < 0)
         forget_temporary(output);
     else if (existing)
@@ -127,11 +124,8 @@ Output *output_open_as(const char *path, bool compress, Error *error) {
         return NULL;
     }
     fcntl(descriptor, F_SETPIPE_SZ, PIPE_BYTES);
-    hts_set_log_level(HTS_LOG_OFF);
-    if (compress)
-        output->compressed = allocated(bgzf_dopen(descriptor, "w1"));
-    else
-        output->plain = allocated(fdopen(descriptor, "w"));
+    output->file = allocated(fdopen(descriptor, "w"));
+    output->deflater = compress ? deflater_create(output->file) : NULL;
     return output;
 }
 
@@ -151,9 +145,9 @@ const char *output_name(const Output *output) {
 int output_write(Output *output, const void *bytes, size_t count, Error *error) {
     if (count == 0)
         return 0;
-    bool failed = output->compressed ? bgzf_write(output->compressed, bytes, count) < 0
-                                     : fwrite(bytes, 1, count, output->plain) != count;
-    return failed ? error_system(error, output->name) : 0;
+    const bool is_written = output->deflater ? deflater_write(output->deflater, bytes, count)
+                                             : fwrite(bytes, 1, count, output->file) == count;
+    return is_written ? 0 : error_system(error, output->name);
 }
 
 int output_drain(Output *output, Buffer *buffer, Error *error) {
@@ -162,25 +156,17 @@ int output_drain(Output *output, Buffer *buffer, Error *error) {
     return output_write(output, buffer->data, count, error);
 }
 
-/* If bgzf_close fails it frees nothing, so the likely failure is met here, while the stream can still be discarded. */
-static int flush_compressed(const Output *output) {
-    return output->compressed && (bgzf_flush(output->compressed) != 0 || hflush(output->compressed->fp) != 0);
-}
-
-static int close_stream(Output *output) {
-    int status = 0;
-    if (output->compressed)
-        status = bgzf_close(output->compressed);
-    if (output->plain)
-        status = fclose(output->plain);
-    output->compressed = NULL;
-    output->plain = NULL;
-    return status;
+static bool close_file(Output *output) {
+    FILE *file = output->file;
+    deflater_free(output->deflater);
+    output->deflater = NULL;
+    output->file = NULL;
+    return !file || fclose(file) == 0;
 }
 
 int output_commit_all(Output *const *outputs, size_t count, Error *error) {
     for (size_t i = 0; i < count; i++) {
-        if (outputs[i] && (flush_compressed(outputs[i]) != 0 || close_stream(outputs[i]) != 0))
+        if (outputs[i] && ((outputs[i]->deflater && !deflater_finish(outputs[i]->deflater)) || !close_file(outputs[i])))
             return error_system(error, outputs[i]->name);
         if (outputs[i] && outputs[i]->target && check_not_input(outputs[i], error) < 0)
             return -1;
@@ -199,22 +185,10 @@ int output_commit(Output *output, Error *error) {
     return output_commit_all(&output, 1, error);
 }
 
-/* bgzf_close always writes the end block, which would make a failed run's data look whole to the reader of a pipe. */
-static void discard_further_writes(const Output *output) {
-    int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
-    if (nowhere >= 0) {
-        dup2(nowhere, output->descriptor);
-        hclearerr(output->compressed->fp); /* or bgzf_close would fail, and free nothing */
-        close(nowhere);
-    }
-}
-
 void output_free(Output *output) {
     if (!output)
         return;
-    if (output->compressed)
-        discard_further_writes(output);
-    close_stream(output);
+    close_file(output);
     if (output->temporary) {
         unlink(output->temporary);
         forget_temporary(output);

@@ -11,10 +11,15 @@ typedef struct {
     size_t id_length; /* of the name that the mates share: the start of mates[0].header, without "/1" */
 } ReadPair;
 
+/* A zeroed batch is empty. */
 typedef struct {
-    SequenceBatch reads;
-    ReadPair *pairs;
-    size_t count, capacity;
+    ReadPair *pairs; /* once it is parsed */
+    size_t count;
+    /* Its own: */
+    SequenceBatch files[2];
+    Sequence *mates; /* of two files, side by side */
+    size_t capacity, mate_capacity;
+    bool has_two_files, is_parsed;
 } PairBatch;
 
 typedef struct PairReader PairReader;
@@ -23,10 +28,24 @@ typedef struct PairReader PairReader;
  * Two files must hold mates throughout, and not be copies of each other. A BAM must not part its mates. */
 PairReader *pairs_open(const char *first, const char *second, Error *error);
 void pairs_close(PairReader *reader);
-double pairs_fraction(const PairReader *reader);
 
-/* Refills batch until it holds about `bytes` of text. Returns 1, 0 if nothing was left, or -1. */
+/* Refills batch with about `bytes` of text, which only moves blocks. Returns 1, 0 if nothing was left, or -1. */
+MUST_CHECK int pairs_take(PairReader *reader, PairBatch *batch, size_t bytes, Error *error);
+
+/* On any thread, while the reader is open. There may be no pairs. */
+MUST_CHECK int pairs_parse(PairBatch *batch, Error *error);
+
+/* Both in one. */
 MUST_CHECK int pairs_read(PairReader *reader, PairBatch *batch, size_t bytes, Error *error);
+
+/* Passes each parsed batch to visit, as sequences_each does each record. */
+typedef int PairVisitor(void *context, const PairBatch *batch, Error *error);
+MUST_CHECK int pairs_each(PairReader *reader, size_t bytes, PairVisitor *visit, void *context, Error *error);
+
+/* The share of the input that is read with a batch, or -1 for a pipe. */
+static inline double pair_batch_fraction(const PairBatch *batch) {
+    return batch->files[0].fraction;
+}
 
 void pair_batch_free(PairBatch *batch);
 

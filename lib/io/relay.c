@@ -3,13 +3,13 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
 #include "lib/base/memory.h"
+#include "lib/base/threads.h"
 #include "lib/io/guard.h"
 #include "lib/io/spool.h"
 
@@ -172,9 +172,6 @@ int relay_open(const char *const paths[2], int descriptors[2], Error *error) {
         free(relay);
         return -1;
     }
-    pthread_t thread;
-    if (pthread_create(&thread, NULL, run_relay, relay) != 0)
-        fatal("out of memory, or of threads, to read two pipes");
-    pthread_detach(thread);
+    pthread_detach(thread_start(run_relay, relay, "relay"));
     return 0;
 }

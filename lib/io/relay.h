@@ -1,5 +1,6 @@
 /* Two pipes that are read in step, but may have one writer: it opens them in its own order, and fills one while the
- * reader waits for the other. A thread passes both on, so that neither side waits for ever. Only input.c uses it. */
+ * reader waits for the other. A thread passes both on, so that neither side waits for ever. Only block_reader.c uses
+ * it. */
 #ifndef DIADEM_IO_RELAY_H
 #define DIADEM_IO_RELAY_H
 

@@ -1,386 +1,308 @@
-/* The text formats are parsed here rather than by htslib, whose parsers accept cut and malformed files silently. */
 #include "lib/io/sequences.h"
 
-#include <ctype.h>
-#include <htslib/bgzf.h>
-#include <htslib/hts_log.h>
-#include <htslib/sam.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "lib/io/block_reader.h"
+#include "lib/io/framing.h"
 #include "lib/io/input.h"
+#include "lib/io/pipeline.h"
 
-/* Stands in a record's `quality` until the batch is sealed and the text can no longer move. */
-static const char HAS_QUALITY[] = "";
+enum { VISITED_BYTES = 1 << 20 };
 
+/* Text that must hold more bases than a sequence may have, at any usual width of lines. */
+#define MAX_RECORD_BYTES (MAX_SEQUENCE_BASES / 10 * 11)
+
+typedef struct {
+    InputBlock *block;
+    uint64_t offset; /* of the block in the input */
+} HeldBlock;
+
+typedef struct {
+    InputBlock *block;
+    size_t start, length;
+} TextSpan;
+
+/* A record runs from its start to the next. Once the input has ended well, its end counts as a start. */
 struct SequenceReader {
-    Input *input;
-    uint64_t count;
-    bool in_fastq; /* whose records, unlike FASTA's, show that they are whole */
-    sam_hdr_t *bam_header;
-    bam1_t *bam_record;
+    BlockReader *blocks;
+    Framer framer;
+    size_t first_start; /* of the framer's: the first coming record's */
+    Buffer held;        /* the blocks that the coming records lie in */
+    size_t first_held;
+    uint64_t taken_bytes, taken_records;
+    bool has_ended, has_failed;
+    Error fault; /* for when the records before it are taken */
 };
 
-/* Takes the input over. */
-static SequenceReader *reader_of_input(Input *input, Error *error) {
-    SequenceReader *reader = allocate(1, sizeof *reader);
-    reader->input = input;
-    input_defer_end_check(input);
-    if (input_bam(input)) {
-        hts_set_log_level(HTS_LOG_OFF);
-        reader->bam_record = allocated(bam_init1());
-        if (!(reader->bam_header = sam_hdr_read(input_bam(input)))) {
-            error_format(error, "%s: the BAM header is cut short or damaged", input_name(input));
-            sequences_close(reader);
-            return NULL;
-        }
-    }
+static SequenceReader *reader_of(BlockReader *blocks) {
+    SequenceReader *reader = blocks ? allocate(1, sizeof *reader) : NULL;
+    if (reader)
+        reader->blocks = blocks;
     return reader;
 }
 
 SequenceReader *sequences_open(const char *path, Error *error) {
-    Input *input = input_open(path, error);
-    return input ? reader_of_input(input, error) : NULL;
+    return reader_of(blocks_open(path, (ByteRange){0}, mark_records, error));
 }
 
 int sequences_open_both(const char *const paths[2], SequenceReader *readers[2], Error *error) {
-    Input *inputs[2];
-    readers[0] = readers[1] = NULL;
-    if (input_open_both(paths, inputs, error) < 0)
-        return -1;
-    if ((readers[0] = reader_of_input(inputs[0], error)))
-        readers[1] = reader_of_input(inputs[1], error);
-    else
-        input_close(inputs[1]);
-    return readers[1] ? 0 : -1;
+    BlockReader *blocks[2];
+    const int status = blocks_open_both(paths, mark_records, blocks, error);
+    readers[0] = reader_of(blocks[0]);
+    readers[1] = reader_of(blocks[1]);
+    return status;
+}
+
+static HeldBlock *held_block(const SequenceReader *reader, size_t index) {
+    return (HeldBlock *)reader->held.data + reader->first_held + index;
+}
+
+static size_t held_count(const SequenceReader *reader) {
+    return reader->held.length / sizeof(HeldBlock) - reader->first_held;
 }
 
 void sequences_close(SequenceReader *reader) {
     if (!reader)
         return;
-    bam_destroy1(reader->bam_record);
-    sam_hdr_destroy(reader->bam_header);
-    input_close(reader->input);
+    for (size_t i = 0; i < held_count(reader); i++)
+        block_release(held_block(reader, i)->block);
+    buffer_free(&reader->held);
+    buffer_free(&reader->framer.starts);
+    blocks_close(reader->blocks);
     free(reader);
 }
 
 const char *sequences_name(const SequenceReader *reader) {
-    return input_name(reader->input);
+    return blocks_name(reader->blocks);
 }
 
 bool sequences_are_bam(const SequenceReader *reader) {
-    return reader->bam_record != NULL;
+    return blocks_kind(reader->blocks) == SOURCE_BAM;
 }
 
-double sequences_fraction(const SequenceReader *reader) {
-    return input_fraction(reader->input);
+static uint64_t start_of(const SequenceReader *reader, size_t index) {
+    return ((const uint64_t *)reader->framer.starts.data)[reader->first_start + index];
 }
 
-/* The record being read: its text is the end of `text`, from `start`. */
-typedef struct {
-    SequenceReader *reader;
-    Buffer *text;
-    size_t start;
-    Sequence record;
-    Error *error;
-} Draft;
-
-/* Puts the file and the record in front of the cause. */
-static int refuse(const Draft *draft, const char *cause) {
-    const char *file = sequences_name(draft->reader);
-    uint64_t number = draft->reader->count + 1;
-    if (draft->record.name_length == 0)
-        return error_set(draft->error, "%s: record %" PRIu64 ": %s", file, number, cause);
-    return error_set(draft->error, "%s: record %" PRIu64 " (\"%.*s\"): %s", file, number,
-                     (int)min_size(draft->record.name_length, 100), draft->text->data + draft->start, cause);
+static size_t start_count(const SequenceReader *reader) {
+    return reader->framer.starts.length / sizeof(uint64_t) - reader->first_start;
 }
 
-/* The same for an error of the input, which already starts with the file's name. */
-static int refuse_input(const Draft *draft) {
-    return refuse(draft, draft->error->message +
-                             min_size(strlen(sequences_name(draft->reader)) + 2, strlen(draft->error->message)));
+/* Of the coming records, those whose end is known. */
+static size_t whole_count(const SequenceReader *reader) {
+    return max_size(start_count(reader), 1) - 1;
 }
 
-/* A no-break space ends a word here as it does in a table, so that the two agree on a name. */
-static size_t first_word_length(const char *header) {
-    size_t length = strcspn(header, " \t\xc2");
-    while (header[length] == NO_BREAK_SPACE[0] && header[length + 1] != NO_BREAK_SPACE[1])
-        length += 1 + strcspn(header + length + 1, " \t\xc2");
-    return length;
+/* Drops the first *first items, once they are half of the list. */
+static void drop_taken(Buffer *list, size_t *first, size_t size) {
+    if (*first == 0 || 2 * *first * size < list->length)
+        return;
+    list->length -= *first * size;
+    memmove(list->data, list->data + *first * size, list->length);
+    *first = 0;
 }
 
-static int set_header(Draft *draft, const char *header, size_t length) {
-    for (; length && isblank((unsigned char)*header); length--)
-        header++;
-    if (length > MAX_HEADER_BYTES)
-        return refuse(draft, "the header is longer than 1 MB");
-    if (strcspn(header, "\r") != length)
-        return refuse(draft, "the header holds a NUL byte or a lone carriage return; lines must end in LF or CRLF");
-    buffer_append(draft->text, header, length + 1);
-    draft->record.header_length = length;
-    draft->record.name_length = first_word_length(header);
-    return 0;
+/* The fault's cause is in reader->fault already. A last record is given to the parser if that can say more. */
+static void end_input(SequenceReader *reader, bool gives_last_record, bool has_failed) {
+    const uint64_t number = reader->taken_records + max_size(start_count(reader), 1);
+    if (has_failed)
+        error_format(&reader->fault, "%s: record %" PRIu64 ": %s", sequences_name(reader), number,
+                     reader->fault.message);
+    if (gives_last_record)
+        buffer_append(&reader->framer.starts, &reader->framer.offset, sizeof(uint64_t));
+    reader->has_ended = true;
+    reader->has_failed = has_failed;
 }
 
-static inline unsigned char least(unsigned char a, unsigned char b) {
-    return a < b ? a : b;
+static int check_limits(const SequenceReader *reader, Error *error) {
+    const Framer *framer = &reader->framer;
+    if (framer->line_bytes > MAX_LINE_BYTES)
+        return error_set(error, "a line is longer than %d MB", MAX_LINE_BYTES >> 20);
+    const uint64_t last = start_count(reader) ? start_of(reader, start_count(reader) - 1) : 0;
+    return framer->offset - last > MAX_RECORD_BYTES ? error_set(error, TOO_MANY_BASES) : 0;
 }
 
-/* Written with differences rather than comparisons, so that it compiles to vector code. */
-static bool only_common_bases(const char *bases, size_t length) {
-    unsigned char other = 0;
-    for (size_t i = 0; i < length; i++) {
-        unsigned char c = (unsigned char)bases[i] & 0xdf;
-        other |= least(least((c & 0xfd) ^ 'A', c ^ 'G'), least(c ^ 'T', c ^ 'N')); /* 0xfd makes C an A */
+static void frame_next_block(SequenceReader *reader) {
+    InputBlock *block = NULL;
+    const int got = blocks_next(reader->blocks, &block, &reader->fault);
+    if (got <= 0) {
+        end_input(reader, got == 0,
+                  got < 0 || blocks_check_end(reader->blocks, reader->framer.has_fastq, &reader->fault) < 0);
+        return;
     }
-    return !other;
-}
-
-/* Checks the bases added since `from`, drops white space among them, and adds them to the record's length. */
-static int accept_bases(Draft *draft, size_t from) {
-    Buffer *text = draft->text;
-    if (!only_common_bases(text->data + from, text->length - from)) {
-        static const bool allowed[128] = {['A'] = 1, ['C'] = 1, ['G'] = 1, ['T'] = 1, ['U'] = 1, ['N'] = 1, ['R'] = 1,
-                                          ['Y'] = 1, ['S'] = 1, ['W'] = 1, ['K'] = 1, ['M'] = 1, ['B'] = 1, ['D'] = 1,
-                                          ['H'] = 1, ['V'] = 1, ['X'] = 1, ['-'] = 1, ['.'] = 1};
-        size_t kept = from;
-        for (size_t i = from; i < text->length; i++) {
-            unsigned char c = (unsigned char)text->data[i];
-            if (c < sizeof allowed && allowed[toupper(c)]) {
-                text->data[kept++] = (char)c;
-            } else if (c == '>') {
-                return refuse(draft, "'>' inside a line; were files joined without a newline between them?");
-            } else if (!isspace(c)) {
-                Error cause;
-                error_format(&cause, isgraph(c) ? "'%c' is not a DNA letter%s" : "byte 0x%02x is not a DNA letter%s", c,
-                             isalpha(c) || c == '*' ? "; is this protein?" : "");
-                return refuse(draft, cause.message);
-            }
-        }
-        text->length = kept;
+    drop_taken(&reader->framer.starts, &reader->first_start, sizeof(uint64_t));
+    drop_taken(&reader->held, &reader->first_held, sizeof(HeldBlock));
+    buffer_append(&reader->held, &(HeldBlock){block, reader->framer.offset}, sizeof(HeldBlock));
+    framer_add(&reader->framer, block);
+    if (reader->framer.phase == IN_NO_FORMAT) {
+        error_format(&reader->fault, "this is not FASTA, FASTQ or BAM");
+        end_input(reader, true, true);
+    } else if (check_limits(reader, &reader->fault) < 0) {
+        end_input(reader, false, true);
     }
-    draft->record.length += text->length - from;
-    return draft->record.length > MAX_SEQUENCE_BASES ? refuse(draft, "is longer than 4 Gbp") : 0;
 }
 
-/* Takes the bases straight from the input's window, so that a chromosome on one line is held only once. */
-static int read_fasta_bases(Draft *draft) {
-    Input *input = draft->reader->input;
-    for (bool line_start = true, done = false; !done;) {
-        const char *window = NULL;
-        ssize_t held = input_peek(input, 1, &window, draft->error);
-        if (held <= 0)
-            return held < 0 ? refuse_input(draft) : 0;
-        size_t from = draft->text->length;
-        char *out = buffer_reserve(draft->text, (size_t)held);
-        const char *next = window;
-        for (const char *end = window + held; next < end;) {
-            if ((done = line_start && (*next == '>' || *next == BYTE_ORDER_MARK[0])))
-                break;
-            const char *newline = memchr(next, '\n', (size_t)(end - next));
-            size_t length = (size_t)((newline ? newline : end) - next);
-            memcpy(out, next, length);
-            out += length - (length && next[length - 1] == '\r');
-            next += length + (newline != NULL);
-            line_start = newline != NULL;
-        }
-        draft->text->length = (size_t)(out - draft->text->data);
-        input_skip(input, (size_t)(next - window));
-        if (accept_bases(draft, from) < 0)
-            return -1;
+ssize_t sequences_ahead(SequenceReader *reader, size_t bytes, size_t most, Error *error) {
+    size_t whole = whole_count(reader);
+    for (;
+         !reader->has_ended && (whole == 0 || (whole < most && start_of(reader, whole) - start_of(reader, 0) < bytes));
+         whole = whole_count(reader))
+        frame_next_block(reader);
+    if (whole == 0)
+        return reader->has_failed ? error_set(error, "%s", reader->fault.message) : 0;
+    size_t least = 1, count = min_size(whole, most);
+    while (least < count) {
+        const size_t middle = (least + count) / 2;
+        if (start_of(reader, middle) - start_of(reader, 0) < bytes)
+            least = middle + 1;
+        else
+            count = middle;
     }
-    return 0;
+    return (ssize_t)count;
 }
 
-static int next_fastq_line(Draft *draft, char **line, size_t *length) {
-    int got = input_line(draft->reader->input, line, length, draft->error);
-    if (got < 0)
-        return refuse_input(draft);
-    return got == 0 ? refuse(draft, "the FASTQ record is cut short") : 0;
+/* The part of [start, end) that lies in a held block, which may be none. */
+static TextSpan span_in(const HeldBlock *held, uint64_t start, uint64_t end) {
+    const size_t first = min_size(start - min_size(start, held->offset), held->block->length);
+    return (TextSpan){held->block, first, min_size(end - min_size(end, held->offset), held->block->length) - first};
 }
 
-static int read_fastq_body(Draft *draft) {
-    char *line = NULL;
-    size_t length = 0;
-    for (;;) {
-        if (next_fastq_line(draft, &line, &length) < 0)
-            return -1;
-        if (line[0] == '+')
+Sequence sequences_header(const SequenceReader *reader, size_t index, Buffer *text) {
+    text->length = 0;
+    bool has_ended = false;
+    for (size_t i = 0; i < held_count(reader) && !has_ended; i++) {
+        const TextSpan span = span_in(held_block(reader, i), start_of(reader, index), start_of(reader, index + 1));
+        const char *line = span.block->bytes + span.start, *end = memchr(line, '\n', span.length);
+        buffer_append(text, line, end ? (size_t)(end - line) : span.length);
+        has_ended = end || text->length > MAX_HEADER_BYTES;
+    }
+    char *line = buffer_string(text);
+    line[strcspn(line, "\r")] = '\0';
+    line += strspn(line, BYTE_ORDER_MARK);
+    line += *line != '\0';
+    return sequence_of_header(line + strspn(line, " \t"));
+}
+
+static void release_spans(SequenceBatch *batch) {
+    for (size_t i = 0; i < batch->spans.length / sizeof(TextSpan); i++)
+        block_release(((TextSpan *)batch->spans.data)[i].block);
+    batch->spans.length = 0;
+}
+
+void sequences_take(SequenceReader *reader, size_t count, SequenceBatch *batch) {
+    const uint64_t start = reader->taken_bytes, end = count ? start_of(reader, count) : start;
+    release_spans(batch);
+    batch->count = count;
+    batch->bytes = end - start;
+    batch->before = reader->taken_records;
+    batch->file = sequences_name(reader);
+    while (held_count(reader) && held_block(reader, 0)->offset < end) {
+        const TextSpan span = span_in(held_block(reader, 0), start, end);
+        buffer_append(&batch->spans, &span, sizeof span);
+        batch->fraction = span.block->fraction;
+        if (span.start + span.length < span.block->length) {
+            block_hold(span.block);
             break;
-        if (line[0] == '@')
-            return refuse(draft, "the '+' line is missing; this is not FASTQ (for SAM, pipe in `samtools fastq FILE`)");
-        size_t from = draft->text->length;
-        buffer_append(draft->text, line, length);
-        if (accept_bases(draft, from) < 0)
-            return -1;
+        }
+        reader->first_held++;
     }
-    buffer_char(draft->text, '\0');
-    size_t qualities = 0;
-    for (; qualities < draft->record.length; qualities += length) {
-        if (next_fastq_line(draft, &line, &length) < 0)
-            return -1;
-        while (length && line[length - 1] <= ' ')
-            length--;
-        buffer_append(draft->text, line, length);
-    }
-    draft->record.quality = HAS_QUALITY;
-    return qualities == draft->record.length ? 0 : refuse(draft, "the bases and the qualities differ in number");
+    reader->first_start += count;
+    reader->taken_records += count;
+    reader->taken_bytes = end;
 }
 
-static int read_text_record(Draft *draft) {
-    char *line = NULL;
-    size_t length = 0;
-    size_t indent = 0;
-    do {
-        int got = input_line(draft->reader->input, &line, &length, draft->error);
-        if (got < 0)
-            return refuse_input(draft);
-        if (got == 0)
-            return input_check_end(draft->reader->input, draft->reader->in_fastq, draft->error);
-        indent = line[0] > ' ' ? 0 : strspn(line, " \t");
-    } while (indent == length);
-    char mark = line[indent];
-    if (mark != '>' && mark != '@') {
-        refuse(draft, memchr(line, '\0', length) ? "is binary or UTF-16, not FASTA or FASTQ text"
-                                                 : "does not start with '>' or '@'; this is not FASTA, FASTQ or BAM");
-        return draft->reader->count ? -1 : input_explain_kind(draft->reader->input, NULL, draft->error);
+/* Each block is let go once it is copied, so a chromosome is held only once. */
+static void join_spans(SequenceBatch *batch) {
+    Buffer *text = &batch->text;
+    text->length = 0;
+    prefer_huge_pages(buffer_reserve(text, batch->bytes + 1), batch->bytes);
+    for (TextSpan *span = (TextSpan *)batch->spans.data; (char *)span < batch->spans.data + batch->spans.length;
+         span++) {
+        buffer_append(text, span->block->bytes + span->start, span->length);
+        block_release(span->block);
     }
-    if (set_header(draft, line + indent + 1, length - indent - 1) < 0)
-        return -1;
-    draft->reader->in_fastq = mark == '@';
-    return (mark == '>' ? read_fasta_bases(draft) : read_fastq_body(draft)) < 0 ? -1 : 1;
+    batch->spans.length = 0;
+    if (text->length && text->data[text->length - 1] != '\n')
+        buffer_char(text, '\n');
 }
 
-/* Gives each read once and as it was sequenced, even from an aligned file. Mates get "/1" and "/2". */
-static int read_bam_record(Draft *draft) {
-    enum { MISSING_QUALITY = 0xff, MAX_QUALITY = 93 };
-    static const char complement_of_code[] = "NTGKCYSBAWRDMHVN";
-    htsFile *file = input_bam(draft->reader->input);
-    bam1_t *read = draft->reader->bam_record;
-    int got = 0;
-    do
-        got = sam_read1(file, draft->reader->bam_header, read);
-    while (got >= 0 && (read->core.flag & (BAM_FSECONDARY | BAM_FSUPPLEMENTARY)));
-    if (got < -1 || (got == -1 && !file->fp.bgzf->last_block_eof))
-        return refuse(draft, "the BAM data is cut short or damaged");
-    if (got == -1)
+int sequences_parse(SequenceBatch *batch, Error *error) {
+    if (batch->spans.length == 0)
         return 0;
-
-    const char *mate = read->core.flag & BAM_FREAD2 ? "/2" : "/1";
-    char header[UINT8_MAX + 3];
-    snprintf(header, sizeof header, "%s%s", bam_get_qname(read), read->core.flag & BAM_FPAIRED ? mate : "");
-    if (strpbrk(header, "\r\n"))
-        return refuse(draft, "the BAM data is damaged: a read's name holds a line break");
-    if (set_header(draft, header, strlen(header)) < 0)
-        return -1;
-    size_t length = draft->record.length = (size_t)read->core.l_qseq;
-    bool reversed = read->core.flag & BAM_FREVERSE;
-    char *out = buffer_reserve(draft->text, 2 * length + 1);
-    for (size_t i = 0; i < length; i++) {
-        size_t at = reversed ? length - 1 - i : i;
-        int code = bam_seqi(bam_get_seq(read), at);
-        out[i] = (reversed || code == 0 ? complement_of_code : seq_nt16_str)[code];
-        out[length + 1 + i] = (char)('!' + min_size(bam_get_qual(read)[at], MAX_QUALITY));
+    join_spans(batch);
+    RecordParser parser = {batch->text.data, batch->text.data + batch->text.length, batch->file, batch->before};
+    int got = 1;
+    for (batch->count = 0; got > 0; batch->count += got > 0) {
+        if (batch->count == batch->capacity)
+            batch->records = grow(batch->records, &batch->capacity, batch->count + 1, sizeof(Sequence));
+        got = record_parse(&parser, &batch->records[batch->count], error);
     }
-    out[length] = '\0';
-    if (length == 0 || bam_get_qual(read)[0] != MISSING_QUALITY)
-        draft->record.quality = HAS_QUALITY;
-    draft->text->length += draft->record.quality ? 2 * length + 1 : length;
-    return 1;
+    return got;
 }
 
-static void push_record(SequenceBatch *batch, Sequence record) {
-    if (batch->count == batch->capacity)
-        batch->records = grow(batch->records, &batch->capacity, batch->count + 1, sizeof record);
-    batch->records[batch->count++] = record;
-}
-
-/* Dorado writes a duplex read and, tagged so, the two strands that it was called from. */
-static bool is_duplex_parent(const Draft *draft) {
-    static const char tag[] = "dx:i:-1";
-    const uint8_t *value = draft->reader->bam_record ? bam_aux_get(draft->reader->bam_record, "dx") : NULL;
-    if (value)
-        return bam_aux2i(value) == -1;
-    const char *found = strstr(draft->text->data + draft->start + draft->record.name_length, tag);
-    return found && isblank((unsigned char)found[-1]) && (unsigned char)found[strlen(tag)] <= ' ';
-}
-
-int sequences_append(SequenceReader *reader, SequenceBatch *batch, Error *error) {
-    for (const size_t start = batch->text.length;; batch->text.length = start) {
-        Draft draft = {reader, &batch->text, start, {0}, error};
-        int got = reader->bam_record ? read_bam_record(&draft) : read_text_record(&draft);
-        if (got <= 0)
-            return got;
-        reader->count++;
-        buffer_char(&batch->text, '\0');
-        if (!is_duplex_parent(&draft)) {
-            push_record(batch, draft.record);
-            return 1;
-        }
-    }
-}
-
-void sequence_batch_copy(SequenceBatch *batch, const Sequence *record) {
-    buffer_append(&batch->text, record->header, record->header_length + 1);
-    buffer_append(&batch->text, record->bases, record->length + 1);
-    if (record->quality)
-        buffer_append(&batch->text, record->quality, record->length + 1);
-    push_record(batch, *record);
-}
-
-void sequence_batch_clear(SequenceBatch *batch) {
-    batch->count = batch->text.length = 0;
-}
-
-void sequence_batch_seal(SequenceBatch *batch) {
-    const char *next = batch->text.data;
-    for (size_t i = 0; i < batch->count; i++) {
-        Sequence *record = &batch->records[i];
-        record->header = next;
-        record->bases = next + record->header_length + 1;
-        next = record->bases + record->length + 1;
-        if (record->quality) {
-            record->quality = next;
-            next += record->length + 1;
-        }
-    }
+static int take_ahead(SequenceReader *reader, SequenceBatch *batch, size_t bytes, Error *error) {
+    const ssize_t count = sequences_ahead(reader, bytes, SIZE_MAX, error);
+    sequences_take(reader, count > 0 ? (size_t)count : 0, batch);
+    return count < 0 ? -1 : count > 0;
 }
 
 int sequences_read(SequenceReader *reader, SequenceBatch *batch, size_t bytes, Error *error) {
-    sequence_batch_clear(batch);
-    int got = 0;
-    do
-        got = sequences_append(reader, batch, error);
-    while (got > 0 && batch->text.length + batch->count * sizeof(Sequence) < bytes);
-    sequence_batch_seal(batch);
-    return got < 0 ? -1 : batch->count > 0;
-}
-
-int sequences_visit_range(const char *path, ByteRange range, SequenceVisitor *visit, void *context, Error *error) {
-    SequenceReader *reader = sequences_open(path, error);
-    SequenceBatch one = {0};
-    int status = reader ? input_restrict(reader->input, range, error) : -1;
-    while (status == 0 && (status = sequences_read(reader, &one, 0, error)) > 0)
-        status = visit(context, one.records, error);
-    sequence_batch_free(&one);
-    sequences_close(reader);
-    return status;
+    const int got = take_ahead(reader, batch, bytes, error);
+    return got > 0 && sequences_parse(batch, error) < 0 ? -1 : got;
 }
 
 void sequence_batch_free(SequenceBatch *batch) {
-    free(batch->records);
+    release_spans(batch);
+    buffer_free(&batch->spans);
     buffer_free(&batch->text);
+    free(batch->records);
     *batch = (SequenceBatch){0};
 }
 
-void sequence_format(const Sequence *record, Buffer *text) {
-    buffer_char(text, record->quality ? '@' : '>');
-    buffer_append(text, record->header, record->header_length);
-    buffer_char(text, '\n');
-    buffer_append(text, record->bases, record->length);
-    if (record->quality) {
-        buffer_text(text, "\n+\n");
-        buffer_append(text, record->quality, record->length);
-    }
-    buffer_char(text, '\n');
+typedef struct {
+    SequenceReader *reader;
+    SequenceVisitor *visit;
+    void *context;
+} SequenceVisit;
+
+static int take_to_visit(void *context, void *batch, Error *error) {
+    return take_ahead(((SequenceVisit *)context)->reader, batch, VISITED_BYTES, error);
+}
+
+static int parse_to_visit(void *context, void *batch, int worker, Error *error) {
+    (void)context;
+    (void)worker;
+    return sequences_parse(batch, error);
+}
+
+static int visit_batch(void *context, void *data, Error *error) {
+    const SequenceVisit *visit = context;
+    const SequenceBatch *batch = data;
+    for (size_t i = 0; i < batch->count; i++)
+        if (visit->visit(visit->context, &batch->records[i], error) < 0)
+            return -1;
+    return 0;
+}
+
+static void release_visited(void *batch) {
+    sequence_batch_free(batch);
+}
+
+static size_t weigh_visited(const void *batch) {
+    return ((const SequenceBatch *)batch)->bytes;
+}
+
+int sequences_each(SequenceReader *reader, SequenceVisitor *visit, void *context, Error *error) {
+    SequenceVisit state = {reader, visit, context};
+    const Pipeline pipeline = {&state,      sizeof(SequenceBatch), take_to_visit, parse_to_visit,
+                               visit_batch, release_visited,       weigh_visited};
+    return pipeline_run(pool_shared(), &pipeline, error);
+}
+
+int sequences_visit_range(const char *path, ByteRange range, SequenceVisitor *visit, void *context, Error *error) {
+    SequenceReader *reader = reader_of(blocks_open(path, range, mark_records, error));
+    const int status = reader ? sequences_each(reader, visit, context, error) : -1;
+    sequences_close(reader);
+    return status;
 }

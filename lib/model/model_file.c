@@ -11,6 +11,7 @@
 #include "lib/io/guard.h"
 #include "lib/io/mapping.h"
 #include "lib/math/vector.h"
+#include "lib/model/checksum.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "models and streams are little-endian");
 
@@ -259,11 +260,11 @@ const void *model_tensor(const ModelFile *model, const char *name, TensorType ty
     if (!data)
         return NULL;
     size_t bytes = model_tensor_bytes(model, name);
-    mapping_prefer_huge_pages(data, bytes);
+    prefer_huge_pages(data, bytes);
     char *key = text_printf("crc32.%s", name);
     const char *checksum = model_text(model, key);
     free(key);
-    if (checksum && strtoul(checksum, NULL, 16) != crc32_gzip_refl(0, data, bytes))
+    if (checksum && strtoul(checksum, NULL, 16) != tensor_checksum(data, bytes))
         error_format(error, "\"%s\" fails its checksum", name);
     else if (type == TENSOR_F32 && !isfinite(vector_largest_magnitude(data, bytes / sizeof(float))))
         error_format(error, "\"%s\" holds a value that is not finite", name);

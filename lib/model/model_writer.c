@@ -1,12 +1,13 @@
 #include "lib/model/model_writer.h"
 
-#include <isa-l/crc.h>
 #include <jansson.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "lib/io/page_cache.h"
 #include "lib/io/spool.h"
+#include "lib/model/checksum.h"
 
 enum { HEADER_BYTES_PER_TENSOR = 256, COPY_BYTES = 1 << 20 };
 
@@ -77,7 +78,7 @@ void model_writer_add(ModelWriter *writer, const char *name, TensorType type, co
     json_t *entry = json_pack("{s:s,s:o}", "dtype", tensor_type_name(type), "shape", sizes);
     put(writer->header, name, entry);
     char *key = text_printf("crc32.%s", name);
-    model_writer_set(writer, key, "%08x", crc32_gzip_refl(0, data, bytes));
+    model_writer_set(writer, key, "%08x", tensor_checksum(data, bytes));
     free(key);
     writer->tensors = grow(writer->tensors, &writer->capacity, writer->count + 1, sizeof *writer->tensors);
     writer->tensors[writer->count] = (Tensor){entry, data, NULL, bytes, writer->count};
@@ -140,6 +141,7 @@ static int file_fault(const ModelWriter *writer, Error *error) {
 }
 
 static int write_at(const ModelWriter *writer, const char *bytes, size_t count, size_t offset, Error *error) {
+    prepare_to_write(writer->descriptor, offset, count);
     for (size_t done = 0; done < count;) {
         ssize_t written = pwrite(writer->descriptor, bytes + done, count - done, (off_t)(offset + done));
         if (written < 0)

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "lib/io/pipeline.h"
 #include "lib/readnet/predictor.h"
 #include "lib/readnet/storage.h"
 
@@ -91,15 +92,18 @@ static void classify_chunk(const NetworkClassifier *job, int worker_index, const
 
 static int read_batch(void *context, void *batch, Error *error) {
     const NetworkClassifier *job = context;
-    return pairs_read(job->reader, &((ReadBatch *)batch)->input, job->batch_bytes, error);
+    return pairs_take(job->reader, &((ReadBatch *)batch)->input, job->batch_bytes, error);
 }
 
-static void classify_batch(void *context, void *data, int worker) {
+static int classify_batch(void *context, void *data, int worker, Error *error) {
     const NetworkClassifier *job = context;
     ReadBatch *batch = data;
+    if (pairs_parse(&batch->input, error) < 0)
+        return -1;
     for (size_t first = 0; first < batch->input.count; first += job->chunk)
         classify_chunk(job, worker, batch->input.pairs + first, min_size(job->chunk, batch->input.count - first),
                        batch);
+    return 0;
 }
 
 static int write_batch(void *context, void *data, Error *error) {
@@ -112,7 +116,7 @@ static int write_batch(void *context, void *data, Error *error) {
         return model_damaged(job->model, error, "its weights give results that are not numbers");
     if (model_check_unchanged(job->model, error) < 0 || call_sink_write(&job->calls, &batch->rows, error) < 0)
         return -1;
-    progress_update(&job->options->run.progress, "reads", job->calls.counts->total, pairs_fraction(job->reader));
+    progress_update(&job->options->run.progress, "reads", job->calls.counts->total, pair_batch_fraction(&batch->input));
     return job->attention ? output_drain(job->attention, &batch->attention, error) : 0;
 }
 
@@ -164,7 +168,7 @@ static int classify_all(NetworkClassifier *job, Error *error) {
         job->workers[i] = (PredictionWorker){.scratch = allocate(1, call_scratch_bytes(job->taxonomy)),
                                              .probabilities = allocate(job->chunk * labels, sizeof(float)),
                                              .label_probabilities = allocate(labels, sizeof(float))};
-    Pipeline pipeline = {job, sizeof(ReadBatch), read_batch, classify_batch, write_batch, release_batch};
+    Pipeline pipeline = {job, sizeof(ReadBatch), read_batch, classify_batch, write_batch, release_batch, NULL};
     int status = pipeline_run(options->run.pool, &pipeline, error);
     for (PredictionWorker *worker = job->workers; worker < job->workers + threads; worker++) {
         free(worker->scratch);

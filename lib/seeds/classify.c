@@ -1,4 +1,5 @@
 /* From reads to calls: in one step, or by way of evidence streams. */
+#include "lib/io/pipeline.h"
 #include "lib/seeds/search.h"
 #include "lib/seeds/seeds.h"
 #include "lib/seeds/stream.h"
@@ -114,34 +115,29 @@ typedef struct {
     EvidenceBatch evidence;
     CallRows rows;
     Buffer scratch;
-    int status;
-    Error error;
 } CalledEvidence;
 
 static int read_evidence(void *caller, void *batch, Error *error) {
     return evidence_read(((SeedCaller *)caller)->streams, &((CalledEvidence *)batch)->evidence, error);
 }
 
-static void call_evidence(void *context, void *data, int worker) {
+static int call_evidence(void *context, void *data, int worker, Error *error) {
     (void)worker;
     const SeedCaller *caller = context;
     CalledEvidence *batch = data;
     for (size_t i = 0; i < batch->evidence.read_count; i++) {
         const char *name = NULL;
         Findings findings;
-        batch->status =
-            evidence_next(caller->streams, &batch->evidence, &name, &findings, &batch->scratch, &batch->error);
-        if (batch->status < 0)
-            return;
+        if (evidence_next(caller->streams, &batch->evidence, &name, &findings, &batch->scratch, error) < 0)
+            return -1;
         add_call(caller, name, &findings, &batch->rows);
     }
+    return 0;
 }
 
 static int write_called(void *context, void *data, Error *error) {
     SeedCaller *caller = context;
     CalledEvidence *batch = data;
-    if (batch->status < 0)
-        return error_set(error, "%s", batch->error.message);
     progress_update(&caller->options->run.progress, "reads", caller->sink.counts->total, -1);
     return call_sink_write(&caller->sink, &batch->rows, error);
 }
@@ -160,7 +156,8 @@ int seeds_call(const ReadOptions *options, TextList streams, RankCounts *counts,
         status = -1;
     if (status == 0)
         status = open_sink(&caller, counts, error);
-    Pipeline pipeline = {&caller, sizeof(CalledEvidence), read_evidence, call_evidence, write_called, release_called};
+    Pipeline pipeline = {&caller,      sizeof(CalledEvidence), read_evidence, call_evidence,
+                         write_called, release_called,         NULL};
     if (status == 0)
         status = pipeline_run(options->run.pool, &pipeline, error);
     return close_caller(&caller, status, error);

@@ -23,6 +23,7 @@ typedef struct {
     Findings findings[BATCH_FRAGMENTS][NOVELTY_COUNT];
     Buffer scratch;
     const Taxonomy *taxonomy;
+    Observations observations;
 } TriedBatch;
 
 typedef struct {
@@ -174,6 +175,27 @@ static void observe(const SeedModel *model, TriedFragment *fragment, Novelty nov
     }
 }
 
+static void observe_batch(void *context, size_t item, int worker) {
+    (void)worker;
+    const LeaveOut *run = context;
+    TriedBatch *batch = run->batches[item];
+    for (size_t i = 0; i < batch->count; i++)
+        for (Novelty novelty = 0; novelty < NOVELTY_COUNT; novelty++)
+            if (novelty != NEW_SPECIES || has_sister_species(batch->taxonomy, batch->fragments[i].taxon))
+                observe(run->model, &batch->fragments[i], novelty, &batch->findings[i][novelty], &batch->observations);
+    molecules_free(&batch->molecules);
+    buffer_free(&batch->scratch);
+}
+
+static void take_observations(Observations *all, Observations *more) {
+    all->items = grow(all->items, &all->capacity, all->count + more->count, sizeof *all->items);
+    for (size_t i = 0; i < more->count; i++)
+        all->items[all->count++] = more->items[i];
+    for (Novelty novelty = 0; novelty < NOVELTY_COUNT; novelty++)
+        all->reads[novelty] += more->reads[novelty];
+    free(more->items);
+}
+
 int leave_out_observe(const SeedModel *model, size_t fragments, Pool *pool, Observations *observations, Error *error) {
     LeaveOut run = {model, share_out(model->taxonomy, fragments), .matchers = matchers_create(pool)};
     int status = 0;
@@ -188,15 +210,10 @@ int leave_out_observe(const SeedModel *model, size_t fragments, Pool *pool, Obse
         seed_part_close(&run.part);
     }
     *observations = (Observations){0};
+    parallel_for(pool, run.batch_count, observe_batch, &run);
     for (size_t b = 0; b < run.batch_count; b++) {
-        TriedBatch *batch = run.batches[b];
-        for (size_t i = 0; i < batch->count; i++)
-            for (Novelty novelty = 0; novelty < NOVELTY_COUNT; novelty++)
-                if (novelty != NEW_SPECIES || has_sister_species(model->taxonomy, batch->fragments[i].taxon))
-                    observe(model, &batch->fragments[i], novelty, &batch->findings[i][novelty], observations);
-        molecules_free(&batch->molecules);
-        buffer_free(&batch->scratch);
-        free(batch);
+        take_observations(observations, &run.batches[b]->observations);
+        free(run.batches[b]);
     }
     matchers_free(run.matchers);
     free((void *)run.batches);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "lib/io/guard.h"
+#include "lib/io/pipeline.h"
 #include "lib/io/sequences.h"
 #include "lib/seeds/mask.h"
 
@@ -23,8 +24,6 @@ typedef struct {
     Random random;
     Genomes contigs;
     uint64_t usable;
-    int status;
-    Error error;
 } PackedFile;
 
 static int pack_contig(void *context, const Sequence *contig, Error *error) {
@@ -56,23 +55,26 @@ static int next_file(void *context, void *batch, Error *error) {
     (void)error;
     GenomeLoad *load = context;
     if (load->next == load->end)
-        return PIPELINE_END;
+        return 0;
     const GenomeSource *source = &load->plan->sources[load->next++];
     *(PackedFile *)batch = (PackedFile){source, load->adapters, .random = random_stream(0, source->number)};
-    return PIPELINE_BATCH;
+    return 1;
 }
 
-static void pack_file(void *context, void *batch, int worker) {
+static int pack_file(void *context, void *batch, int worker, Error *error) {
     (void)context;
     (void)worker;
     PackedFile *file = batch;
-    const char *path = file->source->path;
-    if (!path || (file->status = sequences_visit_range(path, file->source->range, pack_contig, file, &file->error)) < 0)
-        return;
+    const GenomeSource *source = file->source;
+    if (!source->path)
+        return 0;
+    if (sequences_visit_range(source->path, source->range, pack_contig, file, error) < 0)
+        return -1;
     /* A library of thousands has a few of nothing but repeats, which its user cannot take out. They match nothing. */
-    if (file->usable < SHORTEST_GENOME && !(file->source->range.end && genomes_bases(&file->contigs)))
-        file->status = error_set(&file->error, "%s: is no genome: it has under %d bases that are neither N nor repeats",
-                                 input_display_name(path), SHORTEST_GENOME);
+    if (file->usable >= SHORTEST_GENOME || (source->range.end && genomes_bases(&file->contigs)))
+        return 0;
+    return error_set(error, "%s: is no genome: it has under %d bases that are neither N nor repeats",
+                     input_display_name(source->path), SHORTEST_GENOME);
 }
 
 static void release_file(void *batch) {
@@ -83,8 +85,6 @@ static int append_genome(void *context, void *batch, Error *error) {
     const GenomeLoad *load = context;
     PackedFile *file = batch;
     const GenomeSource *source = file->source;
-    if (file->status < 0)
-        return error_set(error, "%s", file->error.message);
     Genomes *genomes = &load->part->genomes;
     const BaseBlock *blocks = source->blocks;
     uint64_t bases = source->bases;
@@ -109,7 +109,7 @@ int genomes_load(SeedPart *part, const PartPlan *plan, size_t index, Taxonomy *t
     GenomeLoad load = {part,     plan,           plan->part_starts[index], plan->part_starts[index + 1],
                        taxonomy, &run->progress, adapters_create()};
     part->numbers = allocate(load.end - load.next, sizeof *part->numbers);
-    Pipeline pipeline = {&load, sizeof(PackedFile), next_file, pack_file, append_genome, release_file};
+    Pipeline pipeline = {&load, sizeof(PackedFile), next_file, pack_file, append_genome, release_file, NULL};
     int status = pipeline_run(run->pool, &pipeline, error);
     free(load.adapters);
     return status;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "lib/base/limits.h"
+#include "lib/io/pipeline.h"
 #include "lib/io/spool.h"
 
 enum {
@@ -12,6 +13,7 @@ enum {
     OTHER_BYTES = 32 << 20,
     BYTES_PER_THREAD = 16 << 20,
     ADDRESSES_PER_THREAD = 80 << 20,
+    MOVING_THREADS = 3, /* beside the workers: one for each file, and the writer */
     BYTES_PER_LABEL = 1 << 10,
     MEGABYTE = 1 << 20,
 };
@@ -51,9 +53,9 @@ static int read_batch(void *context, void *data, Error *error) {
     Turn *turn = context;
     TurnBatch *batch = data;
     if (turn->reader)
-        return pairs_read(turn->reader, &batch->input, BATCH_BYTES, error);
+        return pairs_take(turn->reader, &batch->input, BATCH_BYTES, error);
     if (turn->waiting.read == turn->waiting.written)
-        return PIPELINE_END;
+        return 0;
     Buffer *buffers[SPOOLED_BUFFERS];
     list_spooled(batch, buffers);
     for (size_t i = 0, length = 0; i < SPOOLED_BUFFERS; buffers[i++]->length = length) {
@@ -62,7 +64,7 @@ static int read_batch(void *context, void *data, Error *error) {
             spool_read(&turn->waiting, buffer_reserve(buffers[i], length), length, error) < 0)
             return -1;
     }
-    return PIPELINE_BATCH;
+    return 1;
 }
 
 static void add_matches(void *context, size_t molecule, Match *matches, size_t count) {
@@ -80,12 +82,14 @@ static void take_input(TurnBatch *batch) {
     }
 }
 
-static void search_batch(void *context, void *data, int worker) {
+static int search_batch(void *context, void *data, int worker, Error *error) {
     const Turn *turn = context;
     const ReadSearch *search = turn->search;
     TurnBatch *batch = data;
     SearchedReads *reads = &batch->reads;
     batch->taxonomy = search->model->taxonomy;
+    if (turn->reader && pairs_parse(&batch->input, error) < 0)
+        return -1;
     if (turn->reader)
         take_input(batch);
     const size_t count = molecules_count(&reads->molecules);
@@ -107,6 +111,7 @@ static void search_batch(void *context, void *data, int worker) {
         findings_encode(&reads->findings[i], &batch->records);
     if (turn->is_last)
         search->finish(search->context, reads);
+    return 0;
 }
 
 static int write_batch(void *context, void *data, Error *error) {
@@ -116,7 +121,8 @@ static int write_batch(void *context, void *data, Error *error) {
         return -1;
     turn->reads += molecules_count(&batch->reads.molecules);
     progress_update(turn->progress, turn->unit, turn->reads,
-                    turn->reader ? pairs_fraction(turn->reader) : (double)turn->reads / (double)turn->total_reads);
+                    turn->reader ? pair_batch_fraction(&batch->input)
+                                 : (double)turn->reads / (double)turn->total_reads);
     if (turn->is_last)
         return turn->search->write(turn->search->context, &batch->reads, error);
     Buffer *buffers[SPOOLED_BUFFERS];
@@ -144,7 +150,7 @@ static int take_turn(Turn *turn, size_t first_part, Pool *pool, Error *error) {
     turn->parts = allocate(turn->part_count, sizeof *turn->parts);
     for (size_t p = 0; p < turn->part_count && status == 0; p++)
         status = seed_part_open(turn->search->model, first_part + p, &turn->parts[p], error);
-    Pipeline pipeline = {turn, sizeof(TurnBatch), read_batch, search_batch, write_batch, release_batch};
+    Pipeline pipeline = {turn, sizeof(TurnBatch), read_batch, search_batch, write_batch, release_batch, NULL};
     if (status == 0)
         status = pipeline_run(pool, &pipeline, error);
     for (size_t p = 0; p < turn->part_count; p++)
@@ -161,7 +167,8 @@ static int take_turn(Turn *turn, size_t first_part, Pool *pool, Error *error) {
 
 static size_t room_for_parts(const SeedModel *model, const ReadOptions *options) {
     const size_t threads = (size_t)pool_size(options->run.pool), available = memory_available();
-    size_t room = available - min_size(available, OTHER_BYTES + ADDRESSES_PER_THREAD * threads);
+    size_t room = available - min_size(available, OTHER_BYTES + ADDRESSES_PER_THREAD *
+                                                                    (threads > 1 ? threads + MOVING_THREADS : 1));
     const size_t other = OTHER_BYTES + BYTES_PER_THREAD * threads + BYTES_PER_LABEL * model->taxonomy->label_count;
     return options->max_bytes ? min_size(room, options->max_bytes - min_size(options->max_bytes, other)) : room;
 }

@@ -80,17 +80,23 @@ static void scan_chunk(void *context, size_t chunk, int worker) {
 
 /* Turns counts into places. Returns the keys of the largest pass. */
 static size_t place_keys(TableBuild *build, size_t chunks) {
-    size_t most = 0;
-    for (size_t b = 0, place = 0; b < (size_t)1 << build->bucket_bits; b++) {
-        build->buckets[b].first_key = place = b % build->pass_buckets ? place : 0;
-        for (size_t chunk = 0; chunk < chunks; chunk++) {
-            size_t *next_key = &build->next_key[(chunk << build->bucket_bits) + b], count = *next_key;
-            *next_key = place;
-            place += count;
-        }
-        build->buckets[b].key_count = place - build->buckets[b].first_key;
-        most = max_size(most, place);
+    const size_t buckets = (size_t)1 << build->bucket_bits;
+    size_t *places = allocate(buckets, sizeof *places), most = 0;
+    for (size_t chunk = 0; chunk < chunks; chunk++)
+        for (size_t b = 0; b < buckets; b++)
+            places[b] += build->next_key[chunk * buckets + b];
+    for (size_t b = 0, place = 0; b < buckets; b++) {
+        build->buckets[b].key_count = places[b];
+        places[b] = build->buckets[b].first_key = place = b % build->pass_buckets ? place : 0;
+        most = max_size(most, place += build->buckets[b].key_count);
     }
+    for (size_t *next_key = build->next_key; next_key < build->next_key + chunks * buckets; next_key += buckets)
+        for (size_t b = 0; b < buckets; b++) {
+            const size_t count = next_key[b];
+            next_key[b] = places[b];
+            places[b] += count;
+        }
+    free(places);
     return most;
 }
 

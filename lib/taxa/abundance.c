@@ -99,11 +99,11 @@ static int profile_reads(const ProfileOptions *options, Buffer *texts, ProfileSu
     if (!taxonomy)
         return -1;
     Tally tally = tally_create(taxonomy, &options->genomes, options->threshold);
-    Pool *pool = pool_create((int)min_size((size_t)pool_size(options->run.pool), USEFUL_THREADS));
+    Pool *fewer = pool_size(options->run.pool) > USEFUL_THREADS ? pool_create(USEFUL_THREADS) : NULL;
     int status = 0;
     for (int i = 0; status == 0 && i < options->call_count; i++)
-        status = tally_read(&tally, options->calls[i], pool, error);
-    pool_free(pool);
+        status = tally_read(&tally, options->calls[i], fewer ? fewer : options->run.pool, error);
+    pool_free(fewer);
     if (status == 0)
         status = report_reads(options, &tally, texts, summary, error);
     tally_free(&tally);

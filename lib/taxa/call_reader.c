@@ -3,6 +3,7 @@
 #include <strings.h>
 
 #include "lib/base/bytes.h"
+#include "lib/io/pipeline.h"
 #include "lib/io/table.h"
 #include "lib/taxa/call_table.h"
 
@@ -155,8 +156,6 @@ typedef struct {
     Buffer text;
     size_t starts[BATCH_LINES + 1];
     size_t count, first_number;
-    int status;
-    Error error;
 } Lines;
 
 static int read_lines(void *context, void *batch, Error *error) {
@@ -175,27 +174,21 @@ static int read_lines(void *context, void *batch, Error *error) {
     }
     lines->starts[lines->count] = lines->text.length;
     buffer_reserve(&lines->text, MASK_BYTES);
-    return got < 0 ? -1 : lines->count ? PIPELINE_BATCH : PIPELINE_END;
+    return got < 0 ? -1 : lines->count > 0;
 }
 
-static void visit_lines(void *context, void *batch, int worker) {
+static int visit_lines(void *context, void *batch, int worker, Error *error) {
     const Visit *visit = context;
     Lines *lines = batch;
     ReadCall call;
     int got = 0;
     for (size_t i = 0; i < lines->count && got >= 0; i++) {
         got = table_split_line(lines->view, lines->text.data + lines->starts[i],
-                               lines->starts[i + 1] - lines->starts[i] - 1, lines->first_number + i, &lines->error);
-        if (got > 0 && (got = parse_row(visit->reader, lines->view, &call, &lines->error)) > 0)
+                               lines->starts[i + 1] - lines->starts[i] - 1, lines->first_number + i, error);
+        if (got > 0 && (got = parse_row(visit->reader, lines->view, &call, error)) > 0)
             visit->visit(visit->context, &call, worker);
     }
-    lines->status = got;
-}
-
-static int check_lines(void *context, void *batch, Error *error) {
-    (void)context;
-    const Lines *lines = batch;
-    return lines->status < 0 ? error_set(error, "%s", lines->error.message) : 0;
+    return got < 0 ? -1 : 0;
 }
 
 static void release_lines(void *batch) {
@@ -205,7 +198,7 @@ static void release_lines(void *batch) {
 
 int call_reader_visit(CallReader *reader, Pool *pool, CallVisitor *visit, void *context, Error *error) {
     Visit state = {reader, visit, context};
-    Pipeline pipeline = {&state, sizeof(Lines), read_lines, visit_lines, check_lines, release_lines};
+    Pipeline pipeline = {&state, sizeof(Lines), read_lines, visit_lines, NULL, release_lines, NULL};
     if (table_is_verbatim(reader->table)) /* otherwise a quoted row may span lines */
         return pipeline_run(pool, &pipeline, error);
     const char *id = NULL;

@@ -6,6 +6,7 @@
 #include "lib/base/threads.h"
 #include "lib/io/guard.h"
 #include "lib/io/output.h"
+#include "lib/io/pipeline.h"
 
 enum { PERCENT_DECIMALS = 6, WRITE_BYTES = 1 << 20 };
 
@@ -22,29 +23,26 @@ typedef struct {
 typedef struct {
     const char *path;
     ProfileColumn column;
-    int status;
-    Error error;
 } LoadedProfile;
 
 static int next_profile(void *context, void *batch, Error *error) {
     (void)error;
     Cohort *cohort = context;
     if (cohort->next_path == cohort->options->profile_count)
-        return PIPELINE_END;
+        return 0;
     ((LoadedProfile *)batch)->path = cohort->options->profiles[cohort->next_path++];
-    return PIPELINE_BATCH;
+    return 1;
 }
 
-static void read_profile(void *context, void *batch, int worker) {
+static int read_profile(void *context, void *batch, int worker, Error *error) {
     (void)worker;
     const Cohort *cohort = context;
     LoadedProfile *profile = batch;
-    Table *table = table_open_written(profile->path, (const char *const[]){"percent_classified|percent_bases", NULL},
-                                      &profile->error);
-    profile->status =
-        table ? profile_column_read(&profile->column, table, profile->path, cohort->options->column, &profile->error)
-              : -1;
+    Table *table = table_open_written(profile->path, WORDS("percent_classified|percent_bases"), error);
+    const int status =
+        table ? profile_column_read(&profile->column, table, profile->path, cohort->options->column, error) : -1;
     table_close(table);
+    return status;
 }
 
 static int add_profile(void *context, void *batch, Error *error) {
@@ -52,8 +50,6 @@ static int add_profile(void *context, void *batch, Error *error) {
     const LoadedProfile *profile = batch;
     const ProfileColumn *column = &profile->column;
     const char *name = input_display_name(profile->path);
-    if (profile->status < 0)
-        return error_set(error, "%s", profile->error.message);
     if (cohort->matrix.samples.count && cohort->of_contigs != column->of_contigs)
         return error_set(error, "%s: profiles of reads and summaries of contigs cannot share a table", name);
     if (matrix_add_profile(&cohort->matrix, column, error) < 0)
@@ -148,7 +144,8 @@ static int write_table(const Cohort *cohort, Error *error) {
 
 int cohort_table(const CohortOptions *options, Error *error) {
     Cohort cohort = {.options = options};
-    Pipeline pipeline = {&cohort, sizeof(LoadedProfile), next_profile, read_profile, add_profile, release_profile};
+    Pipeline pipeline = {&cohort,     sizeof(LoadedProfile), next_profile, read_profile,
+                         add_profile, release_profile,       NULL};
     int status = pipeline_run(options->run.pool, &pipeline, error);
     const char *rank = RANK_NAMES[options->column.rank == RANK_ROOT ? RANK_SPECIES : options->column.rank];
     if (status == 0 && cohort.classified_reads > 0 && cohort.ranked_rows == 0)

@@ -3,7 +3,7 @@
 #ifndef DIADEM_TAXA_REFERENCE_H
 #define DIADEM_TAXA_REFERENCE_H
 
-#include "lib/io/input.h"
+#include "lib/io/source.h"
 #include "lib/taxa/omissions.h"
 #include "lib/taxa/taxonomy.h"
 

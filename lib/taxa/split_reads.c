@@ -84,17 +84,18 @@ static int take_pair(ReadCopy *job, const ReadPair *pair, Error *error) {
     return 0;
 }
 
-static int copy_reads(ReadCopy *job, Error *error) {
-    PairBatch batch = {0};
+static int copy_batch(void *context, const PairBatch *batch, Error *error) {
+    ReadCopy *job = context;
     int status = 0;
-    while (status == 0 && (status = pairs_read(job->reads, &batch, BATCH_BYTES, error)) > 0) {
-        status = 0;
-        for (size_t i = 0; i < batch.count && status == 0; i++)
-            status = take_pair(job, &batch.pairs[i], error);
-        for (size_t i = 0; i < 2 && job->outputs[i] && status == 0; i++)
-            status = output_drain(job->outputs[i], &job->texts[i], error);
-    }
-    pair_batch_free(&batch);
+    for (size_t i = 0; i < batch->count && status == 0; i++)
+        status = take_pair(job, &batch->pairs[i], error);
+    for (size_t i = 0; i < 2 && job->outputs[i] && status == 0; i++)
+        status = output_drain(job->outputs[i], &job->texts[i], error);
+    return status;
+}
+
+static int copy_reads(ReadCopy *job, Error *error) {
+    int status = pairs_each(job->reads, BATCH_BYTES, copy_batch, job, error);
     const char *id = NULL;
     ReadCall call;
     if (status == 0 && (status = call_reader_next(job->calls, &id, &call, error)) > 0)

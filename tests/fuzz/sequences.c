@@ -1,13 +1,13 @@
 /* The sequence reader. The first byte chooses how the rest is read; the result must not depend on the compression, the
- * batch size or the place of the input's window, and records must survive being written and read again. */
+ * batch size or the place of the input's blocks, and records must survive being written and read again. */
 #include <htslib/bgzf.h>
 
 #include "lib/io/mates.h"
 #include "lib/io/pairs.h"
 #include "tests/fuzz/fuzz.h"
 
-enum { PLAIN, COMPRESSED, ACROSS_WINDOWS, ONE_FILE_OF_PAIRS, TWO_FILES_OF_PAIRS, WAYS };
-enum { WINDOW_BYTES = 128 << 10, LARGE_BATCH = 1 << 20 };
+enum { PLAIN, COMPRESSED, ACROSS_BLOCKS, ONE_FILE_OF_PAIRS, TWO_FILES_OF_PAIRS, WAYS };
+enum { LARGE_BATCH = 1 << 20 };
 
 static MemoryFile files[2];
 
@@ -76,10 +76,10 @@ static const char *compressed_file(const uint8_t *data, size_t size) {
     return path;
 }
 
-/* Blank lines push the text to where the reader's first window ends `before` bytes into it. */
+/* Blank lines push the text to where the reader's first block ends `before` bytes into it. */
 static const char *padded_file(const uint8_t *data, size_t size, size_t before) {
     Buffer padded = {0};
-    size_t padding = WINDOW_BYTES - before;
+    size_t padding = INPUT_BLOCK_BYTES - before;
     memset(buffer_reserve(&padded, padding), ' ', padding);
     padded.length = padding;
     padded.data[padding - 1] = '\n';
@@ -97,9 +97,9 @@ static void check_records(int way, const uint8_t *data, size_t size, size_t choi
     Buffer text = {0}, again = {0};
     int status = read_records(memory_file(&files[0], data, size), LARGE_BATCH, &text);
     bool is_text = size > 0 && (data[0] == '>' || data[0] == '@');
-    const char *other = way == COMPRESSED       ? compressed_file(data, size)
-                        : way == ACROSS_WINDOWS ? padded_file(data, size, choice)
-                                                : memory_file(&files[1], text.data, text.length);
+    const char *other = way == COMPRESSED      ? compressed_file(data, size)
+                        : way == ACROSS_BLOCKS ? padded_file(data, size, choice)
+                                               : memory_file(&files[1], text.data, text.length);
     int other_status = read_records(other, 1, &again);
     if (status == 0 && (is_text || way == PLAIN))
         REQUIRE(other_status == 0 && same_text(&text, &again));

@@ -65,7 +65,9 @@ static int classify(const Call *call, const ContigOptions *settings, const Tiara
     ContigClassifier *classifier = classifier_open(settings, error);
     SequenceReader *reader = classifier ? sequences_open(options->input, error) : NULL;
     TiaraFiles *files = reader ? tiara_files_open(options, error) : NULL;
-    int status = files ? classifier_run(classifier, reader, &call->run.progress, tiara_files_write, files, error) : -1;
+    int status = files ? classifier_run(classifier, reader, &call->run.progress,
+                                        &(ClassifiedSink){files, NULL, tiara_files_write}, error)
+                       : -1;
     if (status == 0)
         status = finish(files, classifier, settings, call, error);
     tiara_files_free(files);

@@ -35,14 +35,16 @@ static int read_report(const char *path, TrimCounts *counts, Error *error) {
     return status;
 }
 
+static int count_batch(void *count, const PairBatch *batch, Error *error) {
+    (void)error;
+    for (size_t i = 0; i < batch->count; i++)
+        *(uint64_t *)count += batch->pairs[i].mate_count;
+    return 0;
+}
+
 static int count_reads(const Call *call, uint64_t *count, Error *error) {
     PairReader *reader = pairs_open(call->arguments[0], call->argument_count > 1 ? call->arguments[1] : NULL, error);
-    PairBatch batch = {0};
-    int status = reader ? 1 : -1;
-    while (status > 0 && (status = pairs_read(reader, &batch, READ_BYTES, error)) > 0)
-        for (size_t i = 0; i < batch.count; i++)
-            *count += batch.pairs[i].mate_count;
-    pair_batch_free(&batch);
+    const int status = reader ? pairs_each(reader, READ_BYTES, count_batch, count, error) : -1;
     pairs_close(reader);
     return status;
 }

@@ -37,7 +37,7 @@ static int judge_file(const char *path, size_t *judged, ReadKind *kind, Error *e
     SequenceBatch one = {0};
     int got = reader ? 1 : -1;
     for (; got > 0 && *kind == READS_TRIMMABLE && *judged < READS_TO_JUDGE; ++*judged)
-        if ((got = sequences_read(reader, &one, 0, error)) > 0)
+        if ((got = sequences_read(reader, &one, 0, error)) > 0 && one.count)
             *kind = kind_of_read(one.records);
     sequence_batch_free(&one);
     sequences_close(reader);

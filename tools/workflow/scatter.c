@@ -2,20 +2,17 @@
  * their number is known before any job runs. */
 #include <stdlib.h>
 
-#include "lib/base/threads.h"
 #include "lib/cli/cli.h"
 #include "lib/io/mates.h"
 #include "lib/io/output.h"
 #include "lib/io/pairs.h"
 #include "tools/workflow/commands.h"
 
-enum { BATCH_BYTES = 8 << 20, MAX_FILES = 2 };
+enum { BATCH_BYTES = 1 << 20, MAX_FILES = 2 };
 
 typedef struct {
     Buffer texts[MAX_FILES];
-    SequenceBatch lone; /* the last read, if it had no mate */
-    int status;
-    Error error;
+    Buffer lone; /* the header of the last read, if it had no mate */
 } ChunkWriter;
 
 typedef struct {
@@ -23,8 +20,9 @@ typedef struct {
     ChunkWriter *chunks;
     Output **outputs; /* file_count for each chunk */
     uint64_t dealt;
-    SequenceBatch firsts; /* the first read of each piece so far that has one */
-    int *first_pieces;    /* those pieces' numbers among the arguments */
+    const Call *call;
+    int piece;     /* among the arguments: the one that is being dealt */
+    char **firsts; /* for each piece, the header of its first read, or NULL */
 } Scatter;
 
 static int open_chunks(Scatter *scatter, const char *folder, Error *error) {
@@ -44,33 +42,25 @@ static ChunkWriter *next_chunk(Scatter *scatter) {
     return &scatter->chunks[scatter->dealt++ % scatter->count];
 }
 
-static void compress_chunk(void *context, size_t item, int worker) {
-    (void)worker;
-    Scatter *scatter = context;
-    ChunkWriter *chunk = &scatter->chunks[item];
-    for (size_t file = 0; file < scatter->file_count && chunk->status == 0; file++)
-        chunk->status =
-            output_drain(scatter->outputs[item * scatter->file_count + file], &chunk->texts[file], &chunk->error);
+static int write_chunk(Scatter *scatter, ChunkWriter *chunk, Error *error) {
+    Output **outputs = scatter->outputs + (size_t)(chunk - scatter->chunks) * scatter->file_count;
+    for (size_t file = 0; file < scatter->file_count; file++)
+        if (output_drain(outputs[file], &chunk->texts[file], error) < 0)
+            return -1;
+    return 0;
 }
 
-static int write_chunks(Scatter *scatter, Pool *pool, Error *error) {
-    parallel_for(pool, scatter->count, compress_chunk, scatter);
-    for (size_t i = 0; i < scatter->count; i++)
-        if (scatter->chunks[i].status < 0)
-            return error_set(error, "%s", scatter->chunks[i].error.message);
-    return 0;
+static int deal_contig(void *scatter, const Sequence *contig, Error *error) {
+    ChunkWriter *chunk = next_chunk(scatter);
+    sequence_format(contig, chunk->texts);
+    return write_chunk(scatter, chunk, error);
 }
 
 static int deal_contigs(Scatter *scatter, const Call *call, Error *error) {
     SequenceReader *reader = sequences_open(call->arguments[0], error);
-    SequenceBatch batch = {0};
     int status = reader ? open_chunks(scatter, call->run.output, error) : -1;
-    while (status == 0 && (status = sequences_read(reader, &batch, BATCH_BYTES, error)) > 0) {
-        for (size_t i = 0; i < batch.count; i++)
-            sequence_format(&batch.records[i], next_chunk(scatter)->texts);
-        status = write_chunks(scatter, call->run.pool, error);
-    }
-    sequence_batch_free(&batch);
+    if (status == 0)
+        status = sequences_each(reader, deal_contig, scatter, error);
     sequences_close(reader);
     return status;
 }
@@ -79,64 +69,58 @@ static int deal_contigs(Scatter *scatter, const Call *call, Error *error) {
 static int deal_pair(Scatter *scatter, const ReadPair *pair, const char *path, Error *error) {
     ChunkWriter *chunk = next_chunk(scatter);
     size_t id_length = 0;
-    if (chunk->lone.count &&
-        mates_relation(chunk->lone.records, pair->mates, MATES_AS_NEIGHBOURS, &id_length) == MATES_PAIRED)
+    const Sequence lone = sequence_of_header(buffer_string(&chunk->lone));
+    if (chunk->lone.length && mates_relation(&lone, pair->mates, MATES_AS_NEIGHBOURS, &id_length) == MATES_PAIRED)
         return error_set(
             error,
             "%s: reads that are not neighbours share the name \"%.*s\"; give mates as two files, or put a BAM through `samtools collate`",
             path, (int)id_length, pair->mates->header);
-    sequence_batch_clear(&chunk->lone);
-    if (pair->mate_count == 1) {
-        sequence_batch_copy(&chunk->lone, pair->mates);
-        sequence_batch_seal(&chunk->lone);
-    }
+    chunk->lone.length = 0;
+    if (pair->mate_count == 1)
+        buffer_text(&chunk->lone, pair->mates->header);
     for (size_t mate = 0; mate < pair->mate_count; mate++)
         sequence_format(&pair->mates[mate], &chunk->texts[mate % scatter->file_count]);
-    return 0;
+    return write_chunk(scatter, chunk, error);
 }
 
 /* Files of mates, or the same reads as FASTQ and as BAM, would count twice. */
-static int check_piece_is_new(Scatter *scatter, const Call *call, int piece, const ReadPair *first, Error *error) {
-    SequenceBatch *firsts = &scatter->firsts;
+static int check_piece_is_new(Scatter *scatter, const ReadPair *first, Error *error) {
+    char *const *paths = scatter->call->arguments;
     size_t id_length = 0;
-    for (size_t i = 0; i < firsts->count; i++)
-        if (mates_relation(&firsts->records[i], first->mates, MATES_IN_TWO_FILES, &id_length) != MATES_UNRELATED)
+    for (int earlier = 0; earlier < scatter->piece; earlier++) {
+        const Sequence other = sequence_of_header(scatter->firsts[earlier] ? scatter->firsts[earlier] : "");
+        if (scatter->firsts[earlier] &&
+            mates_relation(&other, first->mates, MATES_IN_TWO_FILES, &id_length) != MATES_UNRELATED)
             return error_set(error,
                              "%s: begins with the read \"%.*s\", as %s does; mates go under fastq_1 and fastq_2, and a "
                              "copy out of the folder",
-                             call->arguments[piece], (int)min_size(first->id_length, 200), first->mates->header,
-                             call->arguments[scatter->first_pieces[i]]);
-    scatter->first_pieces[firsts->count] = piece;
-    sequence_batch_copy(firsts, first->mates);
-    sequence_batch_seal(firsts);
+                             paths[scatter->piece], (int)min_size(first->id_length, 200), first->mates->header,
+                             paths[earlier]);
+    }
+    scatter->firsts[scatter->piece] = text_copy(first->mates->header);
     return 0;
 }
 
-static int deal_piece(Scatter *scatter, const Call *call, int piece, Error *error) {
-    const char *path = call->arguments[piece];
-    PairReader *reader = pairs_open(path, scatter->file_count > 1 ? call->arguments[piece + 1] : NULL, error);
-    PairBatch batch = {0};
-    const uint64_t dealt_before = scatter->dealt;
-    int status = reader ? 0 : -1;
-    if (status == 0 && piece == 0)
-        status = open_chunks(scatter, call->run.output, error);
-    while (status == 0 && (status = pairs_read(reader, &batch, BATCH_BYTES, error)) > 0) {
-        status = scatter->dealt == dealt_before ? check_piece_is_new(scatter, call, piece, batch.pairs, error) : 0;
-        for (size_t i = 0; i < batch.count && status == 0; i++)
-            status = deal_pair(scatter, &batch.pairs[i], path, error);
-        if (status == 0)
-            status = write_chunks(scatter, call->run.pool, error);
-    }
-    pair_batch_free(&batch);
-    pairs_close(reader);
+static int deal_batch(void *context, const PairBatch *batch, Error *error) {
+    Scatter *scatter = context;
+    int status =
+        batch->count && !scatter->firsts[scatter->piece] ? check_piece_is_new(scatter, batch->pairs, error) : 0;
+    for (size_t i = 0; i < batch->count && status == 0; i++)
+        status = deal_pair(scatter, &batch->pairs[i], scatter->call->arguments[scatter->piece], error);
     return status;
 }
 
 static int deal_reads(Scatter *scatter, const Call *call, Error *error) {
-    for (int piece = 0; piece < call->argument_count; piece += (int)scatter->file_count)
-        if (deal_piece(scatter, call, piece, error) < 0)
-            return -1;
-    return 0;
+    int status = 0;
+    for (; status == 0 && scatter->piece < call->argument_count; scatter->piece += (int)scatter->file_count) {
+        char *const *paths = call->arguments + scatter->piece;
+        PairReader *reader = pairs_open(paths[0], scatter->file_count > 1 ? paths[1] : NULL, error);
+        status = !reader ? -1 : scatter->piece == 0 ? open_chunks(scatter, call->run.output, error) : 0;
+        if (status == 0)
+            status = pairs_each(reader, BATCH_BYTES, deal_batch, scatter, error);
+        pairs_close(reader);
+    }
+    return status;
 }
 
 static void scatter_free(Scatter *scatter) {
@@ -145,10 +129,11 @@ static void scatter_free(Scatter *scatter) {
             output_free(scatter->outputs[i * scatter->file_count + file]);
             buffer_free(&scatter->chunks[i].texts[file]);
         }
-        sequence_batch_free(&scatter->chunks[i].lone);
+        buffer_free(&scatter->chunks[i].lone);
     }
-    sequence_batch_free(&scatter->firsts);
-    free(scatter->first_pieces);
+    for (int piece = 0; piece < scatter->call->argument_count; piece++)
+        free(scatter->firsts[piece]);
+    free((void *)scatter->firsts);
     free(scatter->outputs);
     free(scatter->chunks);
 }
@@ -179,10 +164,10 @@ int workflow_scatter_main(int argc, char **argv) {
     Call call = cli_parse(&command, argc, argv);
     if (call.argument_count > (reads ? MAX_FILES : 1) && !pieces)
         cli_refuse(&call, "two files of mates need --reads, and the files of one run --pieces");
-    Scatter scatter = {.count = (size_t)count, .file_count = pieces ? 1 : (size_t)call.argument_count};
+    Scatter scatter = {.count = (size_t)count, .file_count = pieces ? 1 : (size_t)call.argument_count, .call = &call};
     scatter.chunks = allocate(scatter.count, sizeof *scatter.chunks);
     scatter.outputs = allocate(scatter.count * scatter.file_count, sizeof(Output *));
-    scatter.first_pieces = allocate((size_t)call.argument_count, sizeof(int));
+    scatter.firsts = allocate((size_t)call.argument_count, sizeof(char *));
     int status = (reads || pieces ? deal_reads : deal_contigs)(&scatter, &call, &call.error);
     if (status == 0)
         status = output_commit_all(scatter.outputs, scatter.count * scatter.file_count, &call.error);

@@ -15,6 +15,7 @@ typedef struct {
 } Labelling;
 
 static void label_block(void *context, size_t block, int worker) {
+    (void)worker;
     const Labelling *job = context;
     Distillation *distillation = job->distillation;
     const size_t first = block * BLOCK_FRAGMENTS, count = min_size(BLOCK_FRAGMENTS, distillation->count - first);
@@ -29,7 +30,7 @@ static void label_block(void *context, size_t block, int worker) {
         genomes_append_letters(&distillation->blocks[block], bases, length, (uint32_t)stretch.fold);
         prediction_add(&prediction, bases, length, 1);
     }
-    stage_predict(job->teacher, &prediction, NULL, worker);
+    stage_predict(job->teacher, &prediction, NULL);
     const size_t taught = job->teacher->stage->classes.count;
     for (size_t i = 0; i < count; i++)
         memcpy(distillation->targets + (first + i) * distillation->classes, prediction.probabilities + i * taught,

@@ -38,7 +38,7 @@ void validation_free(Validation *validation) {
 double validation_run(Validation *validation, const Stage *stage, Pool *pool) {
     size_t count = VALIDATION_LENGTHS * validation->per_length;
     StagePredictor *predictor = stage_predictor_create(stage, pool, false, NO_CUTOFF);
-    stage_predict(predictor, &validation->prediction, NULL, ALL_WORKERS);
+    stage_predict(predictor, &validation->prediction, NULL);
     stage_predictor_free(predictor);
     size_t present[MAX_CLASSES] = {0};
     size_t called[MAX_CLASSES] = {0};

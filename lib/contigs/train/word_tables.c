@@ -1,10 +1,11 @@
 #include "lib/contigs/train/word_tables.h"
 
 #include <isa-l/crc.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "lib/base/memory.h"
+#include "lib/base/buffer.h"
 #include "lib/contigs/frames.h"
 
 enum { OWNER_BITS = 32 - TAG_BITS, WINDOW_BASES = 5000, SLOTS_PER_TASK = 1 << 14, MAX_LEVELS = 8, BASES_PER_SLOT = 8 };
@@ -17,38 +18,53 @@ typedef struct {
     uint8_t kind, fold;
 } Owner;
 
+typedef struct {
+    const Genomes *records;
+    uint64_t start;
+    uint32_t length, owner, words;
+} CorpusWindow;
+
 /* Every word of the corpus, by slot. An entry is a tag and then an owner. */
 typedef struct {
     size_t kinds, slot_count;
     Owner *owners;
-    size_t *ends; /* of each slot's entries */
+    Buffer windows;
+    atomic_size_t *ends; /* of each slot's entries */
     uint32_t *entries;
     float words_of_kind[WORD_GROUPS];
     uint16_t *slots;
 } WordIndex;
 
-/* Counts the words of each slot or, once there is room for the entries, files them. */
-static void index_record(WordIndex *index, const Genomes *records, size_t record, uint32_t owner) {
-    for (size_t start = 0; start < genomes_length(records, record); start += WINDOW_BASES) {
-        char bases[WINDOW_BASES];
-        uint8_t codes[WINDOW_BASES];
-        uint32_t words[2 * WINDOW_BASES];
-        size_t length = min_size(WINDOW_BASES, genomes_length(records, record) - start);
-        bases_unpack(records->blocks, records->starts[record] + start, length, bases);
-        bases_encode(bases, length, codes);
-        size_t count = frames_find_words(codes, length, words);
-        for (size_t i = 0; i < count; i++) {
-            size_t place = index->ends[word_slot(words[i], index->slot_count)]++;
-            if (index->entries)
-                index->entries[place] = word_tag(words[i]) << OWNER_BITS | owner;
-        }
-        if (!index->entries)
-            index->words_of_kind[index->owners[owner].kind] += (float)count;
+/* Counts the words of each slot or, once there is room for the entries, files them, in any order. */
+static void index_window(void *context, size_t number, int worker) {
+    (void)worker;
+    const WordIndex *index = context;
+    CorpusWindow *window = (CorpusWindow *)index->windows.data + number;
+    char bases[WINDOW_BASES];
+    uint8_t codes[WINDOW_BASES];
+    uint32_t words[2 * WINDOW_BASES];
+    bases_unpack(window->records->blocks, window->start, window->length, bases);
+    bases_encode(bases, window->length, codes);
+    window->words = (uint32_t)frames_find_words(codes, window->length, words);
+    for (size_t i = 0; i < window->words; i++)
+        __builtin_prefetch(&index->ends[word_slot(words[i], index->slot_count)], 1);
+    for (size_t i = 0; i < window->words; i++) {
+        size_t place = index->ends[word_slot(words[i], index->slot_count)]++;
+        if (index->entries)
+            index->entries[place] = word_tag(words[i]) << OWNER_BITS | window->owner;
     }
 }
 
+static void list_windows(WordIndex *index, const Genomes *records, size_t record, uint32_t owner) {
+    for (uint64_t start = records->starts[record], end = records->starts[record + 1]; start < end;
+         start += WINDOW_BASES)
+        buffer_append(&index->windows,
+                      &(CorpusWindow){records, start, (uint32_t)min_size(WINDOW_BASES, end - start), owner, 0},
+                      sizeof(CorpusWindow));
+}
+
 /* The genomes of one name in several sources of a kind are one owner. */
-static void index_corpus(WordIndex *index, const Corpus *corpus) {
+static void list_corpus(WordIndex *index, const Corpus *corpus) {
     Names owners = {0};
     for (const Source *source = corpus->sources; source < corpus->sources + corpus->source_count; source++)
         for (size_t record = 0; record < source->records.count && source->kind >= 0; record++) {
@@ -60,9 +76,26 @@ static void index_corpus(WordIndex *index, const Corpus *corpus) {
             if (owner >= 1 << OWNER_BITS)
                 continue;
             index->owners[owner] = (Owner){(uint8_t)source->kind, (uint8_t)fold};
-            index_record(index, &source->records, record, (uint32_t)owner);
+            list_windows(index, &source->records, record, (uint32_t)owner);
         }
     names_free(&owners);
+}
+
+static void index_windows(WordIndex *index, Pool *pool) {
+    const CorpusWindow *windows = (const CorpusWindow *)index->windows.data;
+    const size_t count = index->windows.length / sizeof *windows;
+    parallel_for(pool, count, index_window, index);
+    for (size_t i = 0; i < count; i++)
+        index->words_of_kind[index->owners[windows[i].owner].kind] += (float)windows[i].words;
+    size_t total = 0;
+    for (size_t slot = 0; slot < index->slot_count; slot++) {
+        const size_t words = index->ends[slot];
+        atomic_store_explicit(&index->ends[slot], total, memory_order_relaxed);
+        total += words;
+    }
+    index->entries = allocate_large(total, sizeof *index->entries);
+    parallel_for(pool, count, index_window, index);
+    buffer_free(&index->windows);
 }
 
 typedef struct {
@@ -142,14 +175,8 @@ WordTables word_tables_learn(const Corpus *corpus, size_t bytes, Pool *pool) {
         return (WordTables){0};
     index.owners = allocate(genomes, sizeof *index.owners);
     index.ends = allocate_large(index.slot_count, sizeof *index.ends);
-    index_corpus(&index, corpus);
-    size_t total = 0;
-    for (size_t slot = 0; slot < index.slot_count; slot++) {
-        total += index.ends[slot];
-        index.ends[slot] = total - index.ends[slot];
-    }
-    index.entries = allocate_large(total, sizeof *index.entries);
-    index_corpus(&index, corpus);
+    list_corpus(&index, corpus);
+    index_windows(&index, pool);
     WordTables tables = {.slots = index.slots = allocate_large((FOLDS + 1) * index.slot_count, sizeof(uint16_t))};
     parallel_for(pool, pieces_of(index.slot_count, SLOTS_PER_TASK), fill_slots, &index);
     const uint16_t *whole = tables.slots + FOLDS * index.slot_count;
@@ -158,7 +185,7 @@ WordTables word_tables_learn(const Corpus *corpus, size_t bytes, Pool *pool) {
     for (size_t fold = 0; fold < FOLDS; fold++)
         tables.without[fold] = (WordTable){tables.whole.id, tables.slots + fold * index.slot_count, index.slot_count};
     free(index.entries);
-    free(index.ends);
+    free((void *)index.ends);
     free(index.owners);
     return tables;
 }

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "lib/io/input.h"
 #include "lib/io/table.h"
 #include "lib/taxa/sources/listing.h"
 

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "lib/io/folder.h"
+#include "lib/io/input.h"
 #include "lib/io/output.h"
 #include "lib/taxa/sources/naming_columns.h"
 
