@@ -136,9 +136,11 @@ static int write_waiting(void *results, void *batch, Error *error) {
 
 static void release_waiting(void *data) {
     WaitingBatch *batch = data;
-    Buffer *buffers[] = {&batch->calls, &batch->contigs, &batch->texts, &batch->rows, &batch->classes};
-    for (size_t i = 0; i < COUNT_OF(buffers); i++)
-        buffer_free(buffers[i]);
+    buffer_free(&batch->calls);
+    buffer_free(&batch->contigs);
+    buffer_free(&batch->texts);
+    buffer_free(&batch->rows);
+    buffer_free(&batch->classes);
 }
 
 static size_t weigh_waiting(const void *batch) {

@@ -50,7 +50,7 @@ static void run_stage(const char *path, bool exact) {
     Prediction prediction = {0};
     for (size_t length = sizeof bases - 1; length > 0; length /= 16)
         prediction_add(&prediction, bases, length, fragment_count(&stage->spec, length));
-    stage_predict(predictor, &prediction, NULL, 0);
+    stage_predict(predictor, &prediction, NULL);
     for (size_t i = 0; i < prediction.contig_count * stage->classes.count; i++)
         REQUIRE(prediction.probabilities[i] >= 0 && prediction.probabilities[i] <= 1);
     prediction_free(&prediction);
