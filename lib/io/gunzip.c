@@ -1,5 +1,7 @@
 #include "lib/io/gunzip.h"
 
+#define HTS_ALLOW_UNALIGNED 0 /* or hts_endian.h casts pointers, which C leaves undefined */
+
 #include <errno.h>
 #include <htslib/bgzf.h>
 #include <htslib/hts_endian.h>
