@@ -1,4 +1,5 @@
-/* By ISA-L, which is three times as fast as htslib's own compression at its fastest level. */
+/* By ISA-L, which is faster than htslib's own compression at its fastest level. At ISA-L's levels 1 and 2 the bytes
+ * depend on the address of the stream, and so differ from run to run: hence level 3. */
 #include "lib/io/deflater.h"
 
 #include <htslib/bgzf.h>
@@ -28,13 +29,13 @@ struct Deflater {
 static void pack(void *context, int worker) {
     (void)worker;
     Packing *packing = context;
-    uint8_t level_room[ISAL_DEF_LVL1_DEFAULT];
+    uint8_t level_room[ISAL_DEF_LVL3_DEFAULT];
     struct isal_zstream stream;
     packing->packed.length = 0;
     for (size_t done = 0; done < packing->plain.length; done += BGZF_BLOCK_SIZE) {
         uint8_t *block = memcpy(buffer_reserve(&packing->packed, BGZF_MAX_BLOCK_SIZE), END_BLOCK, HEADER_BYTES);
         isal_deflate_stateless_init(&stream);
-        stream.level = 1;
+        stream.level = 3;
         stream.level_buf = level_room;
         stream.level_buf_size = sizeof level_room;
         stream.gzip_flag = IGZIP_GZIP_NO_HDR;
