@@ -53,3 +53,11 @@ void buffer_free(Buffer *buffer) {
     free(buffer->data);
     *buffer = (Buffer){0};
 }
+
+void buffer_html(Buffer *buffer, const char *text, size_t length) {
+    for (const char *c = text; c < text + length; c++)
+        if (*c == '<' || *c == '>' || *c == '&' || *c == '"')
+            buffer_format(buffer, "&#%d;", *c);
+        else
+            buffer_char(buffer, *c);
+}

@@ -43,6 +43,9 @@ void buffer_fixed(Buffer *buffer, double value, int decimals);
 /* A tab and part / whole with so many decimals, or a tab and `undefined` if whole is 0. */
 void buffer_ratio_cell(Buffer *buffer, uint64_t part, uint64_t whole, int decimals, const char *undefined);
 
+/* So that a page shows it as text, also inside an attribute in double quotes. */
+void buffer_html(Buffer *buffer, const char *text, size_t length);
+
 /* The bytes as a C string, valid until the buffer changes. */
 char *buffer_string(Buffer *buffer);
 

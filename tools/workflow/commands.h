@@ -22,4 +22,12 @@ MUST_CHECK int json_save(const char *path, const json_t *value, Error *error);
 /* MultiQC reads names as HTML. Returns one that stays text, to free. */
 char *page_text(const char *name);
 
+/* A table of MultiQC's. Saving it takes over the headers. */
+typedef struct {
+    const char *id, *title, *description;
+    json_t *headers, *rows;
+} TablePage;
+
+MUST_CHECK int table_page_save(const char *path, const TablePage *table, Error *error);
+
 #endif

@@ -43,18 +43,17 @@ int workflow_explained_main(int argc, char **argv) {
         .max_arguments = -1,
     };
     Call call = cli_parse(&command, argc, argv);
-    const char *id = "diadem_explained", *title = "Known species";
     json_t *samples = json_object();
-    json_t *headers = json_pack("{s{ss ss si si ss} s{ss}}", "known", "title", "Explained by known species", "suffix",
-                                "%", "min", 0, "max", 100, "scale", "Blues", "library", "title", "Library");
-    json_t *page = allocated(json_pack("{ss ss ss ss s{ss ss} so so}", "id", id, "section_name", title, "description",
-                                       DESCRIPTION, "plot_type", "table", "pconfig", "id", id, "title", title,
-                                       "headers", headers, "data", samples));
     int status = 0;
     for (int i = 0; status == 0 && i < call.argument_count; i++)
         status = add_sample(samples, call.arguments[i], &call.error);
-    if (status == 0)
-        status = json_save(call.run.output, page, &call.error);
-    json_decref(page);
+    if (status == 0) {
+        json_t *headers =
+            json_pack("{s{ss ss si si ss} s{ss}}", "known", "title", "Explained by known species", "suffix", "%", "min",
+                      0, "max", 100, "scale", "Blues", "library", "title", "Library");
+        const TablePage table = {"diadem_explained", "Known species", DESCRIPTION, headers, samples};
+        status = table_page_save(call.run.output, &table, &call.error);
+    }
+    json_decref(samples);
     return cli_finish(&call, status);
 }

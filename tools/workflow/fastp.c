@@ -114,11 +114,8 @@ static int save_table(json_t *rows, Buffer *losers, const char *path, Error *err
     json_t *headers = json_pack("{s{ss ss} s{ss ss} s{ss ss si si ss}}", "before", "title", "Reads before", "format",
                                 whole, "after", "title", "Reads after", "format", whole, "kept", "title", "Kept",
                                 "suffix", "%", "min", 0, "max", 100, "scale", "RdYlBu");
-    json_t *page = allocated(json_pack("{ss ss ss ss s{ss ss} so sO}", "id", id, "section_name", title, "description",
-                                       buffer_string(&description), "plot_type", "table", "pconfig", "id", id, "title",
-                                       title, "headers", headers, "data", rows));
-    int status = json_save(path, page, error);
-    json_decref(page);
+    const int status =
+        table_page_save(path, &(TablePage){id, title, buffer_string(&description), headers, rows}, error);
     buffer_free(&description);
     return status;
 }

@@ -14,12 +14,18 @@ int json_save(const char *path, const json_t *value, Error *error) {
     return status;
 }
 
+int table_page_save(const char *path, const TablePage *table, Error *error) {
+    json_t *page =
+        allocated(json_pack("{ss ss ss ss s{ss ss} so sO}", "id", table->id, "section_name", table->title,
+                            "description", table->description, "plot_type", "table", "pconfig", "id", table->id,
+                            "title", table->title, "headers", table->headers, "data", table->rows));
+    const int status = json_save(path, page, error);
+    json_decref(page);
+    return status;
+}
+
 char *page_text(const char *name) {
     Buffer text = {0};
-    for (const char *c = name; *c; c++)
-        if (strchr("<>&\"", *c))
-            buffer_format(&text, "&#%d;", *c);
-        else
-            buffer_char(&text, *c);
+    buffer_html(&text, name, strlen(name));
     return buffer_string(&text);
 }
