@@ -56,7 +56,7 @@ int contig_batch_take(ContigSource *source, SequenceBatch *batch, Error *error) 
     if (count < 0)
         return -1;
     sequences_take(source->reader, (size_t)count, batch);
-    source->is_judged |= source->takes_any_sequences || batch->bytes > (size_t)4 * BATCH_BYTES;
+    source->is_judged |= source->takes_any_sequences || batch->is_graph || batch->bytes > (size_t)4 * BATCH_BYTES;
     return !source->is_judged && check_kind(source, batch, error) < 0 ? -1 : count > 0;
 }
 
@@ -65,8 +65,4 @@ void contig_batch_count(ContigSource *source, const SequenceBatch *batch) {
     for (size_t i = 0; i < batch->count; i++)
         source->bases += batch->records[i].length;
     progress_update(source->progress, "contigs", source->contigs, batch->fraction);
-}
-
-size_t contig_batch_weigh(const void *batch) {
-    return ((const SequenceBatch *)batch)->bytes;
 }

@@ -23,9 +23,6 @@ MUST_CHECK int contig_batch_take(ContigSource *source, SequenceBatch *batch, Err
 /* For Pipeline.write: counts the batch, and shows the progress. */
 void contig_batch_count(ContigSource *source, const SequenceBatch *batch);
 
-/* For Pipeline.weigh, of a structure that begins with its SequenceBatch. */
-size_t contig_batch_weigh(const void *batch);
-
 /* 0 for a contig that is too short to classify. */
 size_t contig_fragments(const ContigSource *source, size_t length);
 

@@ -150,7 +150,7 @@ int classifier_run(ContigClassifier *classifier, SequenceReader *reader, const P
                            .progress = progress,
                            .takes_any_sequences = classifier->options.takes_any_sequences};
     ContigRun job = {classifier, source, sink};
-    Pipeline pipeline = {&job,        sizeof(Classified), read_batch,        classify_batch,
-                         write_batch, release_batch,      contig_batch_weigh};
+    Pipeline pipeline = {&job,        sizeof(Classified), read_batch,          classify_batch,
+                         write_batch, release_batch,      sequence_batch_weigh};
     return pipeline_run(classifier->options.pool, &pipeline, error);
 }

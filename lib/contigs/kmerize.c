@@ -83,8 +83,8 @@ static void release_batch(void *data) {
 int kmerize(ContigSource *source, const StreamHeader *header, const RunOptions *run, Error *error) {
     FramedWriter writer;
     Kmerizer job = {run->pool, source, &writer, counter_create(source->spec)};
-    Pipeline pipeline = {&job,        sizeof(CountedBatch), read_batch,        count_batch,
-                         write_batch, release_batch,        contig_batch_weigh};
+    Pipeline pipeline = {&job,        sizeof(CountedBatch), read_batch,          count_batch,
+                         write_batch, release_batch,        sequence_batch_weigh};
     int status = stream_begin(&writer, run->output, header, error);
     if (status == 0)
         status = pipeline_run(run->pool, &pipeline, error);

@@ -1,5 +1,6 @@
 #include "lib/io/framing.h"
 
+#include "lib/io/gfa.h"
 #include "lib/io/input.h"
 
 /* A block starts anywhere in a record, and a record has four lines. */
@@ -136,11 +137,26 @@ static size_t start_record(Framer *framer, const InputBlock *block, size_t at) {
     return at + 1;
 }
 
+/* A line may hold a chromosome, so line_bytes says only whether one is open. */
+static void follow_gfa(Framer *framer, const InputBlock *block) {
+    const char *end = block->bytes + block->length;
+    for (const char *line = framer->line_bytes ? next_line(block->bytes, end) : block->bytes; line && line < end;
+         line = next_line(line, end))
+        add_starts(framer, &(uint32_t){(uint32_t)(line - block->bytes)}, 1);
+    framer->line_bytes = end[-1] != '\n';
+}
+
 void framer_add(Framer *framer, const InputBlock *block) {
     size_t at = 0;
+    if (framer->offset == 0 && is_gfa(block->bytes, block->length))
+        framer->phase = IN_GFA;
     if (framer->phase == IN_FASTA_BASES && framer->line_bytes == 0 && block->length && block->bytes[0] == '>')
         framer->phase = BETWEEN_RECORDS;
     while (at < block->length && framer->phase != IN_NO_FORMAT) {
+        if (framer->phase == IN_GFA) {
+            follow_gfa(framer, block);
+            break;
+        }
         if (framer->phase == IN_FASTA_HEADER || framer->phase == IN_FASTA_BASES) {
             follow_fasta(framer, block, at);
             break;

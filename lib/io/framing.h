@@ -1,6 +1,7 @@
-/* Finds where FASTA and FASTQ records start, so that they can be dealt out unparsed. Workers mark the starts in each
- * block on a guess; the framer follows the format from block to block, and takes a block's marks once it has met the
- * first. Only the parser judges records, so a start that is wrong can give an error, but never a wrong record. */
+/* Finds where FASTA and FASTQ records, or GFA's lines, start, so that they can be dealt out unparsed. Workers mark the
+ * starts in each block on a guess; the framer follows the format from block to block, and takes a block's marks once it
+ * has met the first. Only the parser judges records, so a start that is wrong can give an error, but never a wrong
+ * record. */
 #ifndef DIADEM_IO_FRAMING_H
 #define DIADEM_IO_FRAMING_H
 
@@ -17,6 +18,7 @@ typedef enum {
     IN_FASTQ_BASES,
     IN_FASTQ_SEPARATOR,
     IN_FASTQ_QUALITIES,
+    IN_GFA,
     IN_NO_FORMAT
 } FramingPhase;
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "lib/base/memory.h"
+#include "lib/io/gfa.h"
 
 static const char SEQUENCES[] = "it holds sequences; classify them first, with `diadem reads` or `diadem contigs`";
 
@@ -42,7 +43,7 @@ static const char *kind_advice(const char *start, size_t length) {
     for (size_t i = 0; i < COUNT_OF(KINDS); i++)
         if (length >= strlen(KINDS[i].start) && memcmp(start, KINDS[i].start, strlen(KINDS[i].start)) == 0)
             return KINDS[i].advice;
-    return is_fastq(start, length) ? SEQUENCES : NULL;
+    return is_fastq(start, length) || is_gfa(start, length) ? SEQUENCES : NULL;
 }
 
 int kind_explain(const char *start, size_t length, const char *fallback, Error *error) {

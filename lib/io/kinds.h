@@ -14,6 +14,7 @@ enum { KIND_BYTES = 32 }; /* enough to tell */
 int kind_explain(const char *start, size_t length, const char *fallback, Error *error);
 
 /* For a graph's edges, which the first bytes do not always show. */
-#define FASTG_ADVICE "it is a FASTG graph, which holds both strands; give `diadem contigs` the assembler's FASTA file"
+#define FASTG_ADVICE                                                                                                   \
+    "it is a FASTG graph, which holds both strands; give `diadem contigs` the assembler's FASTA or GFA file"
 
 #endif

@@ -226,11 +226,6 @@ int pairs_take(PairReader *reader, PairBatch *batch, size_t bytes, Error *error)
     return (batch->has_two_files ? take_two_files : take_one_file)(reader, batch, bytes, error);
 }
 
-int pairs_read(PairReader *reader, PairBatch *batch, size_t bytes, Error *error) {
-    const int got = pairs_take(reader, batch, bytes, error);
-    return got > 0 && pairs_parse(batch, error) < 0 ? -1 : got;
-}
-
 void pair_batch_free(PairBatch *batch) {
     sequence_batch_free(&batch->files[0]);
     sequence_batch_free(&batch->files[1]);

@@ -35,9 +35,6 @@ MUST_CHECK int pairs_take(PairReader *reader, PairBatch *batch, size_t bytes, Er
 /* On any thread, while the reader is open. There may be no pairs. */
 MUST_CHECK int pairs_parse(PairBatch *batch, Error *error);
 
-/* Both in one. */
-MUST_CHECK int pairs_read(PairReader *reader, PairBatch *batch, size_t bytes, Error *error);
-
 /* Passes each parsed batch to visit, as sequences_each does each record. */
 typedef int PairVisitor(void *context, const PairBatch *batch, Error *error);
 MUST_CHECK int pairs_each(PairReader *reader, size_t bytes, PairVisitor *visit, void *context, Error *error);

@@ -5,6 +5,7 @@
 #include <inttypes.h>
 
 #include "lib/io/bam_text.h"
+#include "lib/io/gfa.h"
 #include "lib/io/input.h"
 #include "lib/io/kinds.h"
 #include "lib/math/cpu.h"
@@ -37,9 +38,10 @@ void sequence_format(const Sequence *record, Buffer *text) {
 
 /* Puts the file and the record in front of the cause. */
 static int refuse(const RecordParser *parser, const Sequence *record, const char *cause, Error *error) {
+    const char *unit = parser->links ? "line" : "record";
     if (record->name_length == 0)
-        return error_set(error, "%s: record %" PRIu64 ": %s", parser->file, parser->number + 1, cause);
-    return error_set(error, "%s: record %" PRIu64 " (\"%.*s\"): %s", parser->file, parser->number + 1,
+        return error_set(error, "%s: %s %" PRIu64 ": %s", parser->file, unit, parser->number + 1, cause);
+    return error_set(error, "%s: %s %" PRIu64 " (\"%.*s\"): %s", parser->file, unit, parser->number + 1,
                      (int)min_size(record->name_length, 100), record->header, cause);
 }
 
@@ -207,8 +209,30 @@ static bool is_duplex_parent(const Sequence *record) {
     return found && isblank((unsigned char)found[-1]) && (unsigned char)found[strlen(DUPLEX_PARENT_TAG)] <= ' ';
 }
 
+static int parse_graph_line(RecordParser *parser, Sequence *record, Error *error) {
+    size_t length = 0;
+    char *line = take_line(parser, &length);
+    SegmentText segment;
+    *record = (Sequence){0};
+    const int got = gfa_parse_line(line, length, &segment, parser->links, error);
+    if (got <= 0)
+        return got < 0 ? refuse(parser, record, error->message, error) : 0;
+    if (parse_header(parser, segment.header, segment.header_length, record, error) < 0)
+        return -1;
+    char *end = segment.bases + segment.length;
+    record->bases = segment.bases;
+    const int status = accept_bases(parser, record, &end, error);
+    *end = '\0';
+    return status < 0 ? -1 : 1;
+}
+
 int record_parse(RecordParser *parser, Sequence *record, Error *error) {
     int got = 0;
+    if (parser->links) {
+        for (; got == 0 && parser->next < parser->end; parser->number++)
+            got = parse_graph_line(parser, record, error);
+        return got;
+    }
     do
         parser->number += (got = parse_one(parser, record, error)) > 0;
     while (got > 0 && is_duplex_parent(record));

@@ -30,7 +30,8 @@ void sequence_format(const Sequence *record, Buffer *text);
 typedef struct {
     char *next, *end;
     const char *file;
-    uint64_t number; /* of the records before */
+    uint64_t number; /* of the records before; in a graph, of the lines */
+    Buffer *links;   /* for a graph, as in gfa_parse_line; otherwise NULL */
 } RecordParser;
 
 /* Returns 1 and a record that points into the text, 0 at the end, or -1. Dorado's duplex parents are passed over. */

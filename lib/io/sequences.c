@@ -197,6 +197,8 @@ void sequences_take(SequenceReader *reader, size_t count, SequenceBatch *batch) 
     batch->bytes = end - start;
     batch->before = reader->taken_records;
     batch->file = sequences_name(reader);
+    batch->is_graph = reader->framer.phase == IN_GFA;
+    batch->links.length = 0;
     while (held_count(reader) && held_block(reader, 0)->offset < end) {
         const TextSpan span = span_in(held_block(reader, 0), start, end);
         buffer_append(&batch->spans, &span, sizeof span);
@@ -231,7 +233,8 @@ int sequences_parse(SequenceBatch *batch, Error *error) {
     if (batch->spans.length == 0)
         return 0;
     join_spans(batch);
-    RecordParser parser = {batch->text.data, batch->text.data + batch->text.length, batch->file, batch->before};
+    RecordParser parser = {batch->text.data, batch->text.data + batch->text.length, batch->file, batch->before,
+                           batch->is_graph ? &batch->links : NULL};
     int got = 1;
     for (batch->count = 0; got > 0; batch->count += got > 0) {
         if (batch->count == batch->capacity)
@@ -256,6 +259,7 @@ void sequence_batch_free(SequenceBatch *batch) {
     release_spans(batch);
     buffer_free(&batch->spans);
     buffer_free(&batch->text);
+    buffer_free(&batch->links);
     free(batch->records);
     *batch = (SequenceBatch){0};
 }
@@ -289,14 +293,14 @@ static void release_visited(void *batch) {
     sequence_batch_free(batch);
 }
 
-static size_t weigh_visited(const void *batch) {
+size_t sequence_batch_weigh(const void *batch) {
     return ((const SequenceBatch *)batch)->bytes;
 }
 
 int sequences_each(SequenceReader *reader, SequenceVisitor *visit, void *context, Error *error) {
     SequenceVisit state = {reader, visit, context};
-    const Pipeline pipeline = {&state,      sizeof(SequenceBatch), take_to_visit, parse_to_visit,
-                               visit_batch, release_visited,       weigh_visited};
+    const Pipeline pipeline = {&state,      sizeof(SequenceBatch), take_to_visit,       parse_to_visit,
+                               visit_batch, release_visited,       sequence_batch_weigh};
     return pipeline_run(pool_shared(), &pipeline, error);
 }
 

@@ -1,5 +1,5 @@
-/* DNA records from FASTA, FASTQ or unaligned BAM, in batches. A batch is taken in order, which only moves blocks, and
- * may then be parsed on any thread. */
+/* DNA records from FASTA, FASTQ, unaligned BAM or a GFA graph, in batches. A batch is taken in order, which only moves
+ * blocks, and may then be parsed on any thread. */
 #ifndef DIADEM_IO_SEQUENCES_H
 #define DIADEM_IO_SEQUENCES_H
 
@@ -13,6 +13,8 @@ typedef struct {
     size_t bytes;      /* of its text */
     uint64_t before;   /* the file's records before it */
     double fraction;   /* the share of the file that is read with it, or -1 for a pipe */
+    bool is_graph;
+    Buffer links; /* of a graph, once it is parsed: as in gfa_parse_line */
     /* Its own: */
     const char *file;
     Buffer spans, text;
@@ -47,6 +49,9 @@ MUST_CHECK int sequences_parse(SequenceBatch *batch, Error *error);
 MUST_CHECK int sequences_read(SequenceReader *reader, SequenceBatch *batch, size_t bytes, Error *error);
 
 void sequence_batch_free(SequenceBatch *batch);
+
+/* For Pipeline.weigh, of a structure that begins with its SequenceBatch. */
+size_t sequence_batch_weigh(const void *batch);
 
 /* Passes each record to visit, in order and on one thread, but not always the caller's. It returns 0, or -1 to stop. */
 typedef int SequenceVisitor(void *context, const Sequence *record, Error *error);

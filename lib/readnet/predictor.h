@@ -14,7 +14,7 @@ typedef struct Predictor Predictor;
 Predictor *predictor_create(Network *network, const Device *device, bool both_strands, Pool *pool, Error *error);
 void predictor_free(Predictor *predictor);
 
-/* How much to ask of pairs_read at a time: enough for full speed, and about a second of work at most. */
+/* How much to ask of pairs_take at a time: enough for full speed, and about a second of work at most. */
 size_t predictor_batch_bytes(const Predictor *predictor);
 
 /* The most pairs that predictor_run takes. */

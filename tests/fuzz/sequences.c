@@ -28,6 +28,11 @@ static int read_records(const char *path, size_t batch_bytes, Buffer *text) {
     return got;
 }
 
+static int pairs_read(PairReader *reader, PairBatch *batch, size_t bytes, Error *error) {
+    const int got = pairs_take(reader, batch, bytes, error);
+    return got > 0 && pairs_parse(batch, error) < 0 ? -1 : got;
+}
+
 /* A pair of two files, once interleaved, is still a pair of that id. */
 static void check_interleaved(const ReadPair *pair) {
     Buffer text = {0};
