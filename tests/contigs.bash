@@ -1,6 +1,8 @@
 # Shared by the tests of the contig tools.
 # shellcheck disable=SC2034 # the test files use these
 EXAMPLE=$ROOT/examples/contigs/contigs.fa.gz
+FUNGUS=$ROOT/examples/contigs/fungus.fa.gz
+GRAPH=$ROOT/examples/contigs/graph.gfa.gz
 TRUTH=$ROOT/examples/contigs/truth.tsv
 TIARA=$ROOT/models/tiara
 BUILT_IN=$ROOT/models/contigs
@@ -70,4 +72,20 @@ final_classes() {
 at_least() {
     diadem contigs --prior equal | final_classes | awk -v percent="$1" -v classes="^($2)$" '{ found += $2 ~ classes }
         END { print found + 0 " of " NR " are " classes; exit !(NR >= 10 && 100 * found >= percent * NR) }'
+}
+
+# columns_of NAME...: those columns of the table on standard input, without the header, and with spaces between them.
+columns_of() {
+    awk -F'\t' -v names="$*" 'BEGIN { count = split(names, name, " ") }
+        NR == 1 { for (i = 1; i <= NF; i++) at[$i] = i; for (i = 1; i <= count; i++) if (!at[name[i]]) exit 1; next }
+        { for (i = 1; i <= count; i++) printf "%s%s", $at[name[i]], (i < count ? " " : "\n") }'
+}
+
+# joined NAME CLASS:FROM-TO...: a FASTA record of those stretches of the example's classes.
+joined() {
+    local part
+    echo ">$1"
+    for part in "${@:2}"; do
+        bases_of "${part%:*}" | cut -c"${part#*:}"
+    done
 }

@@ -34,12 +34,14 @@ load contigs
     {
         echo ">scaffold 1" && bases_of eukarya | cut -c1-30000
         bases_of plastid | cut -c1-10000 && bases_of eukarya | cut -c30001-60000
+        echo ">uneven" && bases_of eukarya | cut -c1-23459
         echo ">short" && echo ACGT
     } >in.fa
     diadem contigs --windows windows.bed in.fa >calls.tsv
     diadem contigs in.fa | cmp - calls.tsv
     [[ $(awk '$4 == "plastid" { print $1, $2, $3 }' windows.bed | xargs) == "scaffold 30000 35000 scaffold 35000 40000" ]]
-    awk 'NF != 5 || $2 != end + 0 || $5 < 0 || $5 > 1000 { exit 1 } { end = $3 } END { exit end != 70000 }' windows.bed
+    awk 'NF != 5 || $2 != end[$1] + 0 || $5 < 0 || $5 > 1000 { wrong = 1 } { end[$1] = $3 }
+        END { exit wrong || end["scaffold"] != 70000 || end["uneven"] != 23459 }' windows.bed
     bgzip windows.bed && tabix -p bed windows.bed.gz
     [[ $(tabix windows.bed.gz scaffold:100-200 | cut -f 4) == eukarya ]]
 }

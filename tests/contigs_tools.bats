@@ -30,9 +30,9 @@ awkward_contigs() {
     for file in "$BUILT_IN"/stage?.k*.safetensors "$TIARA"/stage1.k[46].safetensors "$TIARA"/stage2.k7.safetensors; do
         stage=$(basename "$file" | cut -c6)
         reference predict "$file" in.fa >expected.tsv
-        EXACT=1 run_stage "$stage" "$file" -m 0 in.fa >exact.tsv
+        EXACT=1 run_stage "$stage" "$file" -m 0 in.fa | cut -f 1-8 >exact.tsv
         close_to 1e-4 exact.tsv expected.tsv
-        run_stage "$stage" "$file" -m 0 in.fa >default.tsv
+        run_stage "$stage" "$file" -m 0 in.fa | cut -f 1-8 >default.tsv
         close_to 0.05 default.tsv expected.tsv
     done
 }
@@ -71,7 +71,7 @@ for name, values in ("a", [3, rare, 0, 0]), ("b", [2, 0, 2 * rare, 0]), ("c", [0
     diadem split --calls calls.tsv -o classes contigs.fa
     diadem contigs --split together contigs.fa | cmp - calls.tsv
     diff -r classes together
-    [[ $(head -n 1 calls.tsv | tr '\t' ' ') == "sequence_id class_fst_stage class_snd_stage length org bac arc euk unk1 pla unk2 mit vir own_class" ]]
+    [[ $(head -n 1 calls.tsv | tr '\t' ' ') == "sequence_id class_fst_stage class_snd_stage length org bac arc euk unk1 pla unk2 mit vir own_class mixed" ]]
 }
 
 @test "threads, neighbours and instruction sets do not change a row" {

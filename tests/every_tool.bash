@@ -8,6 +8,10 @@ TOOLS="\
 out/r                         contigs --model contigs -o out/r contigs.fa # contigs/stage2.k4.safetensors
 out/r                         contigs --model contigs --bins bins.tsv --bin-calls out/r --windows out/w -o out/c contigs.fa
 out/plastid.fa.gz             contigs --model contigs --exact --split out --gzip -o out/c contigs.fa
+out/r                         contigs --model contigs --regions out/b --report out/r --depth depth.tsv --read-model seeds.model -o out/c contigs.fa
+out/r                         contigs --model contigs --bandage out/r -o out/c graph.gfa
+out/r                         report --calls contigs.tsv --regions regions.bed --bin-calls bin_calls.tsv --depth depth.tsv -o out/r contigs.fa
+out/r                         split --calls contigs.tsv --organism plastid --regions regions.bed --cut -o out/r contigs.fa
 out/r                         tiara --model contigs --k1 4 --k2 4 --tf all -o out/r -i contigs.fa
 out/r                         kmerize --model contigs -o out/r contigs.fa
 out/r.gz                      kmerize --text -o out/r.gz counts
@@ -67,7 +71,10 @@ setup_file() {
     grep -E 'class|plastid' "$TRUTH" | tee truth.tsv | sed 1d >bins.tsv
     diadem kmerize -q --model contigs contigs.fa | tee counts | diadem tfidf apply --model contigs >weighted
     run_chain contigs contigs.fa
-    diadem merge -q stage1.tsv stage2.tsv >contigs.tsv
+    diadem merge -q stage1.tsv stage2.tsv --bins bins.tsv --bin-calls bin_calls.tsv >contigs.tsv
+    awk 'NR == 2 { print $1 "\t100\t900\tbacteria\t990" }' truth.tsv >regions.bed
+    awk 'NR == 1 { print "contigName\ttotalAvgDepth" } NR > 1 { print $1 "\t" NR }' truth.tsv >depth.tsv
+    gzip -dc "$GRAPH" >graph.gfa
 
     mkdir genomes
     head -n 12 plastid.fa >genomes/a.fa

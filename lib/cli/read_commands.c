@@ -93,8 +93,7 @@ int finish_read_calls(Call *call, int status, const RankCounts *counts) {
     return cli_finish(call, 0);
 }
 
-int run_read_classifier(Call *call, ReadOptions options, const char *device,
-                        int (*engine)(const ReadOptions *, RankCounts *, Error *)) {
+int run_read_classifier(Call *call, ReadOptions options, const char *device, ReadEngine *engine) {
     complete_read_options(call, &options);
     char *library = gpu_library_for(call, device);
     options.gpu_library = library;

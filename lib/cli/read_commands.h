@@ -63,8 +63,7 @@ void check_part_size(const Call *call, size_t part_bases);
 
 /* Each completes the options from the call, runs the engine, and prints the closing line. */
 int run_seed_build(Call *call, SeedBuildCall build);
-int run_read_classifier(Call *call, ReadOptions options, const char *device,
-                        int (*engine)(const ReadOptions *, RankCounts *, Error *));
+int run_read_classifier(Call *call, ReadOptions options, const char *device, ReadEngine *engine);
 
 /* Takes the reads' files, the output and the threads from the call. */
 void complete_read_options(const Call *call, ReadOptions *options);

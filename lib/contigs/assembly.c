@@ -1,8 +1,6 @@
 #include "lib/contigs/assembly.h"
 
-#include <math.h>
-
-enum { BED_MAX_SCORE = 1000 };
+#include "lib/io/guard.h"
 
 typedef struct {
     const AssemblyOptions *options;
@@ -11,17 +9,22 @@ typedef struct {
 } AssemblyRun;
 
 static CalledContigs called_contigs(Classified *batch) {
-    return (CalledContigs){batch->calls, batch->contigs.records, batch->contigs.count, &batch->rows, &batch->classes};
+    const SequenceBatch *contigs = &batch->contigs;
+    return (CalledContigs){batch->calls,
+                           contigs->count,
+                           contigs->records,
+                           (Region *)batch->regions.data,
+                           contigs->is_graph ? &contigs->links : NULL,
+                           &batch->settled};
 }
 
 static void format_batch(void *context, Classified *batch) {
     const AssemblyRun *run = context;
     results_prepare(&run->results, called_contigs(batch));
     for (size_t i = 0; i < batch->window_count; i++) {
-        const WindowCall *window = &batch->windows[i];
-        buffer_format(&batch->window_rows, "%.*s\t%zu\t%zu\t%s\t%ld\n", (int)window->call.id_length, window->call.id,
-                      window->span.start, window->span.end, class_name(final_class(&window->call)),
-                      lrintf(BED_MAX_SCORE * final_probability(&window->call)));
+        const Region window = region_of_call(&batch->windows[i].call, batch->windows[i].span);
+        region_format(&window, &batch->windows[i].call, &batch->window_rows);
+        buffer_char(&batch->window_rows, '\n');
     }
 }
 
@@ -36,8 +39,9 @@ static int write_batch(void *context, Classified *batch, Error *error) {
 static int classify_file(AssemblyRun *run, const char *path, bool first, const Progress *progress, Error *error) {
     SequenceReader *reader = sequences_open(path, error);
     int status = reader ? 0 : -1;
+    const char *input = run->options->input ? input_display_name(path) : run->options->results.bins;
     if (status == 0 && first)
-        status = results_open(&run->results, run->classifier->stages[0]->classes.count > P_VIRUS, error);
+        status = results_open(&run->results, input, run->classifier->stages[0]->classes.count > P_VIRUS, error);
     if (status == 0)
         status =
             classifier_run(run->classifier, reader, progress, &(ClassifiedSink){run, format_batch, write_batch}, error);
@@ -69,6 +73,7 @@ int classify_assembly(const AssemblyOptions *options, ContigSummary *summary, Er
     ContigOptions classifier = options->classifier;
     memcpy(classifier.cutoffs, options->results.cutoffs, sizeof classifier.cutoffs);
     classifier.windows = options->results.paths[RESULT_WINDOWS] != NULL;
+    classifier.regions = options->results.paths[RESULT_REGIONS] != NULL;
     AssemblyRun run = {options, classifier_open(&classifier, error), .results.options = options->results};
     int status = -1;
     if (run.classifier)

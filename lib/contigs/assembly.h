@@ -7,7 +7,7 @@
 
 typedef struct {
     const char *input;        /* NULL to classify the folder results.bins, file by file */
-    ContigOptions classifier; /* its cutoffs and windows follow from the other options */
+    ContigOptions classifier; /* its cutoffs, windows and regions follow from the other options */
     ResultOptions results;
 } AssemblyOptions;
 

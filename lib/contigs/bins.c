@@ -1,5 +1,6 @@
 #include "lib/contigs/bins.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "lib/base/names.h"
@@ -7,7 +8,7 @@
 #include "lib/io/sequences.h"
 #include "lib/taxa/lineage.h"
 
-enum { SHARE_DECIMALS = 4, SEEN = -1 };
+enum { SEEN = -1 };
 
 typedef struct {
     size_t contigs;
@@ -114,18 +115,28 @@ void bins_free(Bins *bins) {
     free(bins);
 }
 
+int bins_find(Bins *bins, const char *id, size_t id_length, int *bin, Error *error) {
+    const int contig = (*bin = bins->selected) < 0 ? names_find_part(&bins->contigs, id, id_length) : -1;
+    if (contig < 0)
+        return 0;
+    if (bins->contigs.values[contig] == SEEN)
+        return error_set(error, "%s: two contigs are named \"%s\", so it is unclear which is in the bin", bins->path,
+                         bins->contigs.texts[contig]);
+    *bin = bins->contigs.values[contig];
+    bins->contigs.values[contig] = SEEN;
+    return 0;
+}
+
+const Names *bins_names(const Bins *bins) {
+    return &bins->names;
+}
+
 int bins_add(Bins *bins, const ContigCall *call, Error *error) {
-    int number = bins->selected;
-    if (number < 0) {
-        int contig = names_find_part(&bins->contigs, call->id, call->id_length);
-        if (contig < 0)
-            return 0;
-        if (bins->contigs.values[contig] == SEEN)
-            return error_set(error, "%s: two contigs are named \"%s\", so it is unclear which is in the bin",
-                             bins->path, bins->contigs.texts[contig]);
-        number = bins->contigs.values[contig];
-        bins->contigs.values[contig] = SEEN;
-    }
+    int number = -1;
+    if (bins_find(bins, call->id, call->id_length, &number, error) < 0)
+        return -1;
+    if (number < 0)
+        return 0;
     Bin *bin = &bins->bins[number];
     bin->contigs++;
     bin->bases[final_class(call)] += call->length;
@@ -153,25 +164,23 @@ static ContigCall call_bin(const Bin *bin, const double cutoffs[2]) {
     return call;
 }
 
-int bins_format(const Bins *bins, const double cutoffs[2], Buffer *text, Error *error) {
+int bins_check_seen(const Bins *bins, Error *error) {
     for (size_t i = 0; i < bins->contigs.count; i++)
         if (bins->contigs.values[i] != SEEN)
             return error_set(error,
                              "%s: contig \"%s\" of bin \"%s\" is not among the contigs; is it the right assembly?",
                              bins->path, bins->contigs.texts[i], bins->names.texts[bins->contigs.values[i]]);
-    buffer_text(text, "bin" CLASS_COLUMNS "\tlength\tcontigs");
-    for (int c = 0; c < CLASS_COUNT; c++)
-        buffer_format(text, "\t%s", class_name((ContigClass)c));
-    buffer_char(text, '\n');
+    return 0;
+}
+
+int bins_call(const Bins *bins, const double cutoffs[2], BinCalls *calls, Error *error) {
     for (size_t i = 0; i < bins->names.count; i++) {
         const Bin *bin = &bins->bins[i];
-        ContigCall call = call_bin(bin, cutoffs);
-        buffer_text(text, bins->names.texts[i]);
-        contig_call_format_classes(&call, text);
-        buffer_format(text, "\t%zu\t%zu", call.length, bin->contigs);
+        const ContigCall call = call_bin(bin, cutoffs);
+        BinCall *row = bin_calls_add(calls, bins->names.texts[i]);
+        *row = (BinCall){final_class(&call), call.length, .contigs = bin->contigs};
         for (int c = 0; c < CLASS_COUNT; c++)
-            buffer_format(text, "\t%.*f", SHARE_DECIMALS, (double)bin->bases[c] / (double)max_size(call.length, 1));
-        buffer_char(text, '\n');
+            row->shares[c] = (int)lrint(SHARE_STEPS * (double)bin->bases[c] / (double)max_size(call.length, 1));
     }
-    return 0;
+    return bins_check_seen(bins, error);
 }

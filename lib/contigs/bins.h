@@ -2,7 +2,7 @@
 #ifndef DIADEM_CONTIGS_BINS_H
 #define DIADEM_CONTIGS_BINS_H
 
-#include "lib/contigs/classes.h"
+#include "lib/contigs/bin_calls.h"
 #include "lib/io/folder.h"
 
 typedef struct Bins Bins;
@@ -18,10 +18,17 @@ MUST_CHECK int bins_select(Bins *bins, const FileList *files, size_t file, Error
 
 void bins_free(Bins *bins);
 
+/* Sets the bin that a contig is in, or -1, and notes that it was seen. Fails for a second contig of that id. */
+MUST_CHECK int bins_find(Bins *bins, const char *id, size_t id_length, int *bin, Error *error);
+const Names *bins_names(const Bins *bins);
+
+/* Fails if a binned contig was never seen. */
+MUST_CHECK int bins_check_seen(const Bins *bins, Error *error);
+
 /* Ignores a contig that is in no bin. */
 MUST_CHECK int bins_add(Bins *bins, const ContigCall *call, Error *error);
 
-/* Appends the table. A binned contig that was never added is an error. */
-MUST_CHECK int bins_format(const Bins *bins, const double cutoffs[2], Buffer *text, Error *error);
+/* After all were added. */
+MUST_CHECK int bins_call(const Bins *bins, const double cutoffs[2], BinCalls *calls, Error *error);
 
 #endif

@@ -97,20 +97,15 @@ static int count_calls(ContigScores *scores, Names *truth, ContigTable *calls, E
     return got;
 }
 
-static bool belongs_to(ContigClass class, ContigClass group) {
-    return class == group || (group == CLASS_PROKARYA && (class == CLASS_BACTERIA || class == CLASS_ARCHAEA)) ||
-           (group == CLASS_ORGANELLE && (class == CLASS_MITOCHONDRION || class == CLASS_PLASTID));
-}
-
 static void format_class(Confusion counts, ContigClass class, const char *prefix, Buffer *text) {
     uint64_t contigs = 0;
     uint64_t called = 0;
     uint64_t right = 0;
     for (ContigClass truth = 0; truth < CLASS_COUNT; truth++)
         for (ContigClass call = 0; call < CLASS_COUNT; call++) {
-            contigs += belongs_to(truth, class) * counts[truth][call];
-            called += belongs_to(call, class) * counts[truth][call];
-            right += (belongs_to(truth, class) && belongs_to(call, class)) * counts[truth][call];
+            contigs += class_within(truth, class) * counts[truth][call];
+            called += class_within(call, class) * counts[truth][call];
+            right += (class_within(truth, class) && class_within(call, class)) * counts[truth][call];
         }
     if (contigs + called == 0)
         return;

@@ -35,6 +35,10 @@ typedef struct {
     size_t start, end;
 } Span;
 
+static inline size_t span_length(Span span) {
+    return span.end - span.start;
+}
+
 /* At least 1. */
 size_t fragment_count(const FeatureSpec *spec, size_t length);
 

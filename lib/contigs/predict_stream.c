@@ -1,4 +1,4 @@
-#include "lib/contigs/predict.h"
+#include "lib/contigs/stretches.h"
 #include "lib/io/pipeline.h"
 
 /* Enough to give back the same float for any mean; see MEAN_STEPS. */
@@ -8,6 +8,7 @@ typedef struct {
     const StagePredictor *predictor;
     StreamReader *reader;
     Output *output;
+    bool tells_mixing;
 } StreamPrediction;
 
 typedef struct {
@@ -42,7 +43,11 @@ static int predict_batch(void *context, void *data, int worker, Error *error) {
             if (record->fragment_count)
                 buffer_fixed(&batch->text, batch->prediction.probabilities[i * classes + c], UNROUNDED_DECIMALS);
             else
-                buffer_text(&batch->text, "n/a");
+                buffer_text(&batch->text, NOT_APPLICABLE);
+        }
+        if (((StreamPrediction *)context)->tells_mixing) {
+            buffer_char(&batch->text, '\t');
+            buffer_text(&batch->text, MIXING_NAMES[fragments_mixing(predictor->stage, &batch->prediction, i)]);
         }
         buffer_char(&batch->text, '\n');
     }
@@ -81,10 +86,10 @@ int predict_stream(const StagePredictor *predictor, StreamReader *reader, Output
     buffer_text(&header, "sequence_id\tlength");
     for (size_t c = 0; c < stage->classes.count; c++)
         buffer_format(&header, "\t%s", stage->classes.texts[c]);
-    buffer_char(&header, '\n');
+    buffer_text(&header, stage_tells_mixing(stage) ? "\t" MIXED_COLUMN "\n" : "\n");
     int status = output_drain(output, &header, error);
     buffer_free(&header);
-    StreamPrediction job = {predictor, reader, output};
+    StreamPrediction job = {predictor, reader, output, stage_tells_mixing(stage)};
     Pipeline pipeline = {&job,        sizeof(PredictedBlock), read_batch, predict_batch,
                          write_batch, release_batch,          weigh_batch};
     if (status == 0)

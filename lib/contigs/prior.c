@@ -88,7 +88,7 @@ static bool may_settle_as(const ContigCall *call, ContigClass class) {
 
 ContigClass sample_mix_call(const SampleMix *mix, const ContigCall *call, double cutoff) {
     if (call->first == CLASS_SHORT || (double)mix->contigs <= FEW_CONTIGS)
-        return call->first;
+        return final_class(call);
     float outputs[FIRST_OUTPUTS];
     apply_shares(mix, call, outputs);
     ContigClass mixed = stage_call(1, outputs, cutoff);
@@ -96,7 +96,7 @@ ContigClass sample_mix_call(const SampleMix *mix, const ContigCall *call, double
         return mixed;
     /* Endosymbionts pass for organelles far more often than the probabilities say, so those must meet the cutoff. */
     double least = call->first == CLASS_ORGANELLE ? cutoff : STANDING_PART * cutoff;
-    return stage_probability(outputs, call->first) > least ? call->first : CLASS_UNKNOWN;
+    return stage_probability(outputs, call->first) > least ? final_class(call) : CLASS_UNKNOWN;
 }
 
 void sample_mix_free(SampleMix *mix) {

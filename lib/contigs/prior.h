@@ -17,7 +17,7 @@ void sample_mix_add(SampleMix *mix, const ContigCall *call);
 /* Finds the shares that explain the contigs best, by expectation maximisation. */
 void sample_mix_fit(SampleMix *mix);
 
-/* The contig's class of stage 1 in this sample: its own, a class that settles its doubt, or `unknown` if the mix
+/* The contig's final class in this sample: its own, a class that settles its doubt, or `unknown` if the mix
  * overturns it. */
 ContigClass sample_mix_call(const SampleMix *mix, const ContigCall *call, double cutoff);
 

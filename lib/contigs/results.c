@@ -2,26 +2,28 @@
 
 #include <stdlib.h>
 
-#include "lib/contigs/table.h"
 #include "lib/io/pipeline.h"
+#include "lib/taxa/lineage.h"
 
 const char *const PRIOR_NAMES[] = {"sample", "equal", NULL};
 
-enum { WAITING_BATCH_BYTES = 256 << 10 };
+#define MIXED_PART_OF_CUTOFF 0.75
 
-/* In the spool, before the id or, if there are files for the classes, the whole header and the bases. */
-typedef struct {
-    ContigCall call;
-    size_t header_length, base_count;
-} WaitingContig;
-
-int results_open(Results *results, bool model_knows_virus, Error *error) {
+int results_open(Results *results, const char *input, bool model_knows_virus, Error *error) {
     ResultOptions *options = &results->options;
     if (options->prior == PRIOR_OF_MODEL)
         options->prior = model_knows_virus ? PRIOR_SAMPLE : PRIOR_EQUAL;
+    results->input = input;
+    results->always_waits = options->prior == PRIOR_SAMPLE || options->read_model || results->graph;
     results->waiting.folder = options->split;
     if (options->bins && !results->bins && !(results->bins = bins_open(options->bins, &options->run.progress, error)))
         return -1;
+    if (options->depth && depth_table_read(&results->depths, options->depth, error) < 0)
+        return -1;
+    if (options->read_model && !(results->namer = namer_open(options->read_model, options->read_engine, error)))
+        return -1;
+    if (options->paths[RESULT_REPORT])
+        results->report = report_create(input);
     if (options->split && class_files_open(results->outputs + RESULT_PATHS, options->split, options->gzip, error) < 0)
         return -1;
     for (int i = 0; i < RESULT_PATHS; i++)
@@ -30,195 +32,272 @@ int results_open(Results *results, bool model_knows_virus, Error *error) {
     return 0;
 }
 
-static void format_contigs(const Results *results, CalledContigs batch) {
-    batch.rows->length = batch.classes->length = 0;
-    for (const ContigCall *call = batch.calls; call < batch.calls + batch.count; call++) {
-        const ContigClass first = sample_mix_call(&results->mix, call, results->options.cutoffs[0]);
-        buffer_char(batch.classes, (char)(first == call->first ? final_class(call) : first));
-        if (results->outputs[RESULT_CONTIGS])
-            contig_call_format(call, first, batch.rows);
+static bool is_prokaryotic(ContigClass class) {
+    return class_within(class, CLASS_PROKARYA);
+}
+
+/* A mixed contig's mean is shared among its parts, so the class of most of it will do; but not organelle, for which
+ * stage 2 has not run. */
+static ContigClass class_of_most(const ContigCall *call, double cutoff) {
+    const ContigClass class = stage_call(1, call->first_outputs, MIXED_PART_OF_CUTOFF * cutoff);
+    return class == CLASS_ORGANELLE ? CLASS_UNKNOWN : class;
+}
+
+static uint32_t count_apart(ContigClass class, const Region *regions, uint32_t count) {
+    uint32_t apart = 0;
+    for (uint32_t i = 0; i < count; i++)
+        apart += !class_within(class, regions[i].class);
+    return apart;
+}
+
+/* Returns the contig's class. Drops the regions which that makes ordinary, and moves the others back to *kept. A contig
+ * whose only regions are of the class of most of it stays `unknown`: the rest of it is in doubt. */
+static ContigClass settle_mixed(ContigCall *call, ContigClass class, double cutoff, const Region *regions,
+                                Region *kept) {
+    const uint32_t count = call->region_count;
+    if (class == CLASS_UNKNOWN && (!count || count_apart(class_of_most(call, cutoff), regions, count)))
+        class = class_of_most(call, cutoff);
+    call->region_count = 0;
+    for (uint32_t i = 0; i < count; i++)
+        if (!class_within(class, regions[i].class))
+            kept[call->region_count++] = regions[i];
+    if (count && !call->region_count)
+        call->mixing = MIXING_NONE;
+    return class;
+}
+
+static void format_regions(const Results *results, const ContigCall *call, const Region *regions, Buffer *text) {
+    for (uint32_t i = 0; i < call->region_count; i++) {
+        region_format(&regions[i], call, text);
+        if (results->namer) {
+            buffer_text(text, "\t."); /* BED's sixth column is the strand */
+            named_taxon_format(regions[i].taxon, text);
+        }
+        buffer_char(text, '\n');
     }
 }
 
-/* The header waits for the first row, so that a run which fails at once writes nothing. */
-static int write_rows(Results *results, Buffer *rows, Error *error) {
-    Output *table = results->outputs[RESULT_CONTIGS];
-    if (table && !results->has_header && output_write(table, CALLS_HEADER, strlen(CALLS_HEADER), error) < 0)
-        return -1;
+static void format_row(const Results *results, const ContigCall *call, ContigClass class, bool is_overruled,
+                       SettledBatch *settled) {
+    contig_call_format(call, class, &settled->rows);
+    if (results->graph)
+        buffer_text(&settled->rows, is_overruled ? "\tyes" : "\tno");
+    if (results->namer) {
+        const NamedTaxon *taxon = (const NamedTaxon *)settled->taxa.data + settled->classes.length;
+        named_taxon_format(is_prokaryotic(class) ? *taxon : (NamedTaxon){0}, &settled->rows);
+    }
+    buffer_char(&settled->rows, '\n');
+}
+
+static void format_colour(const ContigCall *call, ContigClass class, bool is_overruled, Buffer *text) {
+    buffer_append(text, call->id, call->id_length);
+    buffer_format(text, ",%s,%s,%s\n", class_colour(class), class_name(class), is_overruled ? "yes" : "no");
+}
+
+static void settle_contigs(const Results *results, CalledContigs batch) {
+    SettledBatch *settled = batch.settled;
+    settled->classes.length = 0;
+    size_t found = 0, kept = 0;
+    for (ContigCall *call = batch.calls; call < batch.calls + batch.count; call++) {
+        ContigClass class = sample_mix_call(&results->mix, call, results->options.cutoffs[0]);
+        const bool is_overruled = results->graph && graph_overrules(results->graph, call, &class);
+        if (call->mixing == MIXING_FOUND) {
+            const Region *regions = regions_from(batch, found);
+            found += call->region_count;
+            class = settle_mixed(call, class, results->options.cutoffs[0], regions, regions_from(batch, kept));
+            format_regions(results, call, regions_from(batch, kept), &settled->region_rows);
+            kept += call->region_count;
+        }
+        if (results->outputs[RESULT_CONTIGS])
+            format_row(results, call, class, is_overruled, settled);
+        if (results->outputs[RESULT_COLOURS])
+            format_colour(call, class, is_overruled, &settled->colour_rows);
+        buffer_char(&settled->classes, (char)class);
+    }
+}
+
+static int write_text(Results *results, int result, const char *text, size_t length, Error *error) {
+    return results->outputs[result] ? output_write(results->outputs[result], text, length, error) : 0;
+}
+
+/* They wait for the first row, so that a run which fails at once writes nothing. */
+static int write_headers(Results *results, Error *error) {
+    static const char colours[] = "Name,Colour,Class,From neighbours\n";
+    if (results->has_header)
+        return 0;
     results->has_header = true;
-    return table ? output_drain(table, rows, error) : 0;
+    Buffer header = {0};
+    buffer_format(&header, CALLS_HEADER "%s%s\n", results->graph ? "\tfrom_neighbours" : "",
+                  results->namer ? TAXON_COLUMNS : "");
+    const int status = write_text(results, RESULT_CONTIGS, header.data, header.length, error);
+    buffer_free(&header);
+    return status < 0 ? -1 : write_text(results, RESULT_COLOURS, colours, strlen(colours), error);
+}
+
+static int drain_rows(Results *results, int result, Buffer *rows, Error *error) {
+    return rows->length ? output_drain(results->outputs[result], rows, error) : 0;
 }
 
 static int write_contigs(Results *results, CalledContigs batch, Error *error) {
-    for (size_t i = 0; i < batch.count; i++) {
-        const ContigClass class = (ContigClass)batch.classes->data[i];
-        results->summary.contigs[class]++;
-        results->summary.bases[class] += batch.calls[i].length;
+    for (size_t i = 0, region = 0; i < batch.count; region += batch.calls[i++].region_count) {
+        const ContigClass class = (ContigClass)batch.settled->classes.data[i];
+        contig_summary_add(&results->summary, &batch.calls[i], class);
+        if (results->report)
+            report_add(results->report, &batch.calls[i], class, regions_from(batch, region));
         if (results->options.split && write_fasta(results->outputs[RESULT_PATHS + class], &batch.contigs[i], error) < 0)
             return -1;
     }
-    return write_rows(results, batch.rows, error);
+    if (write_headers(results, error) < 0 || drain_rows(results, RESULT_CONTIGS, &batch.settled->rows, error) < 0 ||
+        drain_rows(results, RESULT_REGIONS, &batch.settled->region_rows, error) < 0)
+        return -1;
+    return drain_rows(results, RESULT_COLOURS, &batch.settled->colour_rows, error);
+}
+
+static bool must_wait(const Results *results, CalledContigs batch) {
+    return results->always_waits || batch.links;
 }
 
 void results_prepare(const Results *results, CalledContigs batch) {
-    if (results->options.prior == PRIOR_EQUAL)
-        format_contigs(results, batch);
+    for (size_t i = 0; i < batch.count && results->options.paths[RESULT_REPORT]; i++)
+        contig_measure(&batch.calls[i], &batch.contigs[i]);
+    if (!must_wait(results, batch))
+        settle_contigs(results, batch);
 }
 
-static int keep_waiting(Results *results, const ContigCall *call, const Sequence *whole, Error *error) {
-    sample_mix_add(&results->mix, call);
-    WaitingContig head = {*call, whole ? whole->header_length : call->id_length, whole ? whole->length : 0};
-    if (spool_write(&results->waiting, &head, sizeof head, error) < 0 ||
-        spool_write(&results->waiting, whole ? whole->header : call->id, head.header_length, error) < 0)
+/* Whether the sample or a graph's neighbours can make the contig prokaryotic. */
+static bool may_be_named(const Results *results, const ContigCall *call) {
+    return is_prokaryotic(call->first) || call->first == CLASS_UNKNOWN || results->graph;
+}
+
+static int ask_names(Results *results, const ContigCall *call, const Region *regions, const char *bases, Error *error) {
+    if (may_be_named(results, call) && namer_ask(results->namer, bases, call->length, error) < 0)
         return -1;
-    return whole ? spool_write(&results->waiting, whole->bases, whole->length, error) : 0;
+    for (uint32_t i = 0; i < call->region_count; i++) {
+        const Span span = regions[i].span;
+        if (is_prokaryotic(regions[i].class) &&
+            namer_ask(results->namer, bases + span.start, span.end - span.start, error) < 0)
+            return -1;
+    }
+    return 0;
+}
+
+static int take_names(Results *results, CalledContigs batch, Error *error) {
+    batch.settled->taxa.length = 0;
+    Region *region = batch.regions;
+    for (const ContigCall *call = batch.calls; call < batch.calls + batch.count; call++) {
+        NamedTaxon taxon = {0};
+        if (may_be_named(results, call) && namer_answer(results->namer, &taxon, error) < 0)
+            return -1;
+        buffer_append(&batch.settled->taxa, &taxon, sizeof taxon);
+        for (uint32_t i = 0; i < call->region_count; i++, region++)
+            if (is_prokaryotic(region->class) && namer_answer(results->namer, &region->taxon, error) < 0)
+                return -1;
+    }
+    return 0;
+}
+
+/* Bandage's table has no quoting that a spreadsheet would respect too. */
+static int check_colour_name(const Results *results, const ContigCall *call, Error *error) {
+    char *name = text_printf("%.*s", (int)call->id_length, call->id);
+    int status = check_cell_name(name, error);
+    if (status == 0 && strpbrk(name, ",\""))
+        status = error_set(error, "the name \"%s\" holds a comma or a quote", name);
+    free(name);
+    return status < 0 ? error_set(error, "%s: for --bandage, %s", results->input, error->message) : 0;
+}
+
+static int keep_waiting(Results *results, const ContigCall *call, const Region *regions, const Sequence *contig,
+                        Error *error) {
+    if (results->options.prior == PRIOR_SAMPLE)
+        sample_mix_add(&results->mix, call);
+    if (results->graph && graph_add_segment(results->graph, call, error) < 0)
+        return -1;
+    if (results->outputs[RESULT_COLOURS] && check_colour_name(results, call, error) < 0)
+        return -1;
+    if (results->namer && ask_names(results, call, regions, contig->bases, error) < 0)
+        return -1;
+    return waiting_write(&results->waiting, call, regions, results->options.split ? contig : NULL, error);
 }
 
 int results_add(Results *results, CalledContigs batch, Error *error) {
-    const bool waits = results->options.prior != PRIOR_EQUAL;
-    for (size_t i = 0; i < batch.count; i++) {
-        if (results->bins && bins_add(results->bins, &batch.calls[i], error) < 0)
+    if (batch.links && !results->graph)
+        results->graph = graph_create(results->input);
+    if (batch.links)
+        graph_add_links(results->graph, batch.links);
+    if (results->outputs[RESULT_COLOURS] && !results->graph)
+        return error_set(error, "%s: is not a GFA graph, which --bandage needs", results->input);
+    for (size_t i = 0, region = 0; i < batch.count; region += batch.calls[i++].region_count) {
+        ContigCall *call = &batch.calls[i];
+        if (depth_table_apply(&results->depths, call, error) < 0 ||
+            (results->bins && bins_add(results->bins, call, error) < 0))
             return -1;
-        if (waits &&
-            keep_waiting(results, &batch.calls[i], results->options.split ? &batch.contigs[i] : NULL, error) < 0)
+        if (must_wait(results, batch) && keep_waiting(results, call, regions_from(batch, region),
+                                                      batch.contigs ? &batch.contigs[i] : NULL, error) < 0)
             return -1;
     }
-    return waits ? 0 : write_contigs(results, batch, error);
+    return must_wait(results, batch) ? 0 : write_contigs(results, batch, error);
 }
 
-/* Each of the first two is an array. The texts lie end to end. */
-typedef struct {
-    Buffer calls, contigs, texts, rows, classes;
-} WaitingBatch;
-
-static CalledContigs called_of(WaitingBatch *batch) {
-    return (CalledContigs){(ContigCall *)batch->calls.data, (Sequence *)batch->contigs.data,
-                           batch->calls.length / sizeof(ContigCall), &batch->rows, &batch->classes};
+static int read_waiting(void *context, void *batch, Error *error) {
+    Results *results = context;
+    const int got = waiting_read(&results->waiting, batch, error);
+    return got > 0 && results->namer && take_names(results, waiting_contigs(batch), error) < 0 ? -1 : got;
 }
 
-static int read_waiting(void *context, void *data, Error *error) {
-    Spool *waiting = &((Results *)context)->waiting;
-    WaitingBatch *batch = data;
-    batch->calls.length = batch->contigs.length = batch->texts.length = 0;
-    for (const size_t start = waiting->read; waiting->read < min_size(waiting->written, start + WAITING_BATCH_BYTES);) {
-        WaitingContig head;
-        if (spool_read(waiting, &head, sizeof head, error) < 0)
-            return -1;
-        const size_t bytes = head.header_length + head.base_count;
-        if (spool_read(waiting, buffer_reserve(&batch->texts, bytes), bytes, error) < 0)
-            return -1;
-        batch->texts.length += bytes;
-        buffer_append(&batch->calls, &head.call, sizeof head.call);
-        buffer_append(&batch->contigs, &(Sequence){.header_length = head.header_length, .length = head.base_count},
-                      sizeof(Sequence));
-    }
-    return batch->calls.length > 0;
-}
-
-static int format_waiting(void *results, void *data, int worker, Error *error) {
+static int settle_waiting(void *results, void *batch, int worker, Error *error) {
     (void)worker;
     (void)error;
-    WaitingBatch *batch = data;
-    const char *text = batch->texts.data;
-    for (size_t i = 0; i < called_of(batch).count; i++) {
-        Sequence *contig = (Sequence *)batch->contigs.data + i;
-        ((ContigCall *)batch->calls.data)[i].id = contig->header = text;
-        contig->bases = text + contig->header_length;
-        text = contig->bases + contig->length;
-    }
-    format_contigs(results, called_of(batch));
+    settle_contigs(results, waiting_contigs(batch));
     return 0;
 }
 
 static int write_waiting(void *results, void *batch, Error *error) {
-    return write_contigs(results, called_of(batch), error);
+    return write_contigs(results, waiting_contigs(batch), error);
 }
 
-static void release_waiting(void *data) {
-    WaitingBatch *batch = data;
-    buffer_free(&batch->calls);
-    buffer_free(&batch->contigs);
-    buffer_free(&batch->texts);
-    buffer_free(&batch->rows);
-    buffer_free(&batch->classes);
+static int drain_waiting(Results *results, Error *error) {
+    sample_mix_fit(&results->mix);
+    if (results->graph && graph_settle(results->graph, &results->mix, results->options.cutoffs[0], error) < 0)
+        return -1;
+    if (results->namer && namer_run(results->namer, results->options.run, error) < 0)
+        return -1;
+    const Pipeline pipeline = {results,       sizeof(WaitingBatch), read_waiting, settle_waiting,
+                               write_waiting, waiting_release,      waiting_weigh};
+    return pipeline_run(results->options.run.pool, &pipeline, error);
 }
 
-static size_t weigh_waiting(const void *batch) {
-    return ((const WaitingBatch *)batch)->texts.length;
+static int write_bins_and_report(Results *results, Error *error) {
+    BinCalls bins = {0};
+    Buffer text = {0};
+    int status = results->bins ? bins_call(results->bins, results->options.cutoffs, &bins, error) : 0;
+    if (status == 0 && results->bins) {
+        bin_calls_format(&bins, &text);
+        status = output_drain(results->outputs[RESULT_BINS], &text, error);
+    }
+    if (status == 0 && results->report) {
+        report_format(results->report, &bins, results->outputs[RESULT_REGIONS] != NULL, &text);
+        status = output_drain(results->outputs[RESULT_REPORT], &text, error);
+    }
+    buffer_free(&text);
+    bin_calls_free(&bins);
+    return status;
 }
 
 int results_finish(Results *results, Error *error) {
-    sample_mix_fit(&results->mix);
-    const Pipeline pipeline = {results,       sizeof(WaitingBatch), read_waiting, format_waiting,
-                               write_waiting, release_waiting,      weigh_waiting};
-    Buffer text = {0};
-    int status = pipeline_run(results->options.run.pool, &pipeline, error);
-    if (status == 0)
-        status = write_rows(results, &text, error);
-    if (status == 0 && results->bins)
-        status = bins_format(results->bins, results->options.cutoffs, &text, error);
-    if (status == 0 && results->bins)
-        status = output_drain(results->outputs[RESULT_BINS], &text, error);
-    buffer_free(&text);
-    return status < 0 ? -1 : output_commit_all(results->outputs, RESULT_FILES, error);
-}
-
-/* Stage 2 has a row for each candidate of stage 1, in the same order, so ids need not be unique. */
-static int take_second_stage(const ContigTable *first, ContigTable *second, ContigCall *call, Error *error) {
-    ContigCall row;
-    int got = contig_table_next(second, &row, error);
-    if (got < 0)
+    if (depth_table_finish(&results->depths, error) < 0 || drain_waiting(results, error) < 0 ||
+        write_headers(results, error) < 0 || write_bins_and_report(results, error) < 0)
         return -1;
-    if (got == 0 || strcmp(row.id, call->id) != 0 || row.length != call->length)
-        return table_error(second->table, error,
-                           "expected the row of \"%s\"; stage 2 must be run on `diadem split --candidates %s`",
-                           call->id, table_name(first->table));
-    if (row.first == CLASS_SHORT)
-        return table_error(second->table, error, "\"%s\" was too short for stage 2; run that stage without -m", row.id);
-    memcpy(call->second_outputs, row.second_outputs, sizeof call->second_outputs);
-    return 0;
-}
-
-static int merge_rows(Results *results, ContigTable *first, ContigTable *second, Buffer room[2], Error *error) {
-    ContigCall call;
-    const CalledContigs one = {&call, NULL, 1, &room[0], &room[1]};
-    int got = 0;
-    while ((got = contig_table_next(first, &call, error)) > 0) {
-        if (is_candidate(&call) && take_second_stage(first, second, &call, error) < 0)
-            return -1;
-        if (call.first != CLASS_SHORT)
-            call.first = stage_call(1, call.first_outputs, results->options.cutoffs[0]);
-        call.second = stage_call(2, call.second_outputs, results->options.cutoffs[1]);
-        results_prepare(results, one);
-        if (results_add(results, one, error) < 0)
-            return -1;
-    }
-    if (got == 0 && (got = contig_table_next(second, &call, error)) > 0)
-        return table_error(second->table, error, "\"%s\" is no candidate in %s", call.id, table_name(first->table));
-    return got < 0 ? -1 : results_finish(results, error);
-}
-
-int results_merge(Results *results, const char *stage1, const char *stage2, Error *error) {
-    ContigTable first = {0}, second = {0};
-    Buffer room[2] = {{0}};
-    int status = contig_table_open(&first, stage1, TABLE_OF_STAGE_1, error);
-    if (status == 0)
-        status = contig_table_open(&second, stage2, TABLE_OF_STAGE_2, error);
-    if (status == 0)
-        status = results_open(results, first.outputs[P_VIRUS] >= 0, error);
-    if (status == 0)
-        status = merge_rows(results, &first, &second, room, error);
-    buffer_free(&room[0]);
-    buffer_free(&room[1]);
-    table_close(first.table);
-    table_close(second.table);
-    return status;
+    return output_commit_all(results->outputs, RESULT_FILES, error);
 }
 
 void results_free(Results *results) {
     for (int i = 0; i < RESULT_FILES; i++)
         output_free(results->outputs[i]);
     bins_free(results->bins);
+    graph_free(results->graph);
     sample_mix_free(&results->mix);
     spool_free(&results->waiting);
+    namer_close(results->namer);
+    depth_table_free(&results->depths);
+    report_free(results->report);
 }

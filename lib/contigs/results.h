@@ -1,15 +1,27 @@
-/* Where contig calls end up, in `diadem merge` and `diadem contigs` alike: their table, the bins' table, the classes'
- * files and a summary. */
+/* Where contig calls end up, in `diadem merge` and `diadem contigs` alike. Each is settled by what the rest of the
+ * sample says, and goes to the tables, the classes' files, the report and a summary. */
 #ifndef DIADEM_CONTIGS_RESULTS_H
 #define DIADEM_CONTIGS_RESULTS_H
 
 #include "lib/contigs/bins.h"
-#include "lib/contigs/prior.h"
+#include "lib/contigs/depth.h"
+#include "lib/contigs/graph.h"
+#include "lib/contigs/namer.h"
+#include "lib/contigs/report/report.h"
 #include "lib/contigs/split.h"
 #include "lib/contigs/summary.h"
-#include "lib/io/spool.h"
+#include "lib/contigs/waiting.h"
 
-enum { RESULT_CONTIGS, RESULT_BINS, RESULT_WINDOWS, RESULT_PATHS, RESULT_FILES = RESULT_PATHS + CLASS_COUNT };
+enum {
+    RESULT_CONTIGS,
+    RESULT_BINS,
+    RESULT_WINDOWS,
+    RESULT_REGIONS,
+    RESULT_COLOURS,
+    RESULT_REPORT,
+    RESULT_PATHS,
+    RESULT_FILES = RESULT_PATHS + CLASS_COUNT
+};
 
 /* By default the sample's mix is used if the model has the class `virus`. Tiara's and those of format 1 lack it, and
  * keep the calls that they have always given. */
@@ -24,29 +36,29 @@ typedef struct {
     const char *split;               /* or NULL: a folder for the classes' files */
     bool gzip;
     Prior prior;
+    const char *depth;      /* or NULL: a table of depths, for the report */
+    const char *read_model; /* or NULL */
+    ReadEngine *read_engine;
     RunOptions run; /* its output is among the paths */
 } ResultOptions;
 
 /* Set the options and zero the rest. */
 typedef struct {
     ResultOptions options;
+    const char *input;             /* for messages and the report */
     Output *outputs[RESULT_FILES]; /* by path, then by class */
     Bins *bins;                    /* owned; the caller may set it before results_open */
-    bool has_header;
+    Graph *graph;                  /* the same; otherwise it is made if the contigs are a graph's */
+    bool always_waits, has_header;
     SampleMix mix;
-    Spool waiting; /* the contigs, until the mix is known */
+    Spool waiting;
+    Namer *namer;
+    DepthTable depths;
+    Report *report;
     ContigSummary summary;
 } Results;
 
-MUST_CHECK int results_open(Results *results, bool model_knows_virus, Error *error);
-
-/* Contigs with their own calls, and room for what becomes of them. */
-typedef struct {
-    const ContigCall *calls;
-    const Sequence *contigs; /* needed only for the classes' files */
-    size_t count;
-    Buffer *rows, *classes;
-} CalledContigs;
+MUST_CHECK int results_open(Results *results, const char *input, bool model_knows_virus, Error *error);
 
 /* Each batch goes through the first on any thread, and then through the second in order. */
 void results_prepare(const Results *results, CalledContigs batch);
@@ -54,9 +66,6 @@ MUST_CHECK int results_add(Results *results, CalledContigs batch, Error *error);
 
 /* Writes what is left, and commits every output. */
 MUST_CHECK int results_finish(Results *results, Error *error);
-
-/* Opens and finishes the results, with the calls that the two tables of `mlp predict` make. */
-MUST_CHECK int results_merge(Results *results, const char *stage1, const char *stage2, Error *error);
 
 void results_free(Results *results);
 

@@ -1,4 +1,5 @@
 #include "lib/contigs/stage.h"
+#include "lib/contigs/classes.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -278,4 +279,12 @@ Stage *stage_open_for_stream(const char *path, const StreamReader *stream, Error
         return NULL;
     }
     return stage;
+}
+
+bool has_usual_classes(const Stage *stage) {
+    bool usual = stage->classes.count == stage_output_count(stage->number) ||
+                 (stage->number == 1 && stage->classes.count == P_VIRUS);
+    for (size_t i = 0; usual && i < stage->classes.count; i++)
+        usual = strcmp(stage->classes.texts[i], class_name(stage_output_class(stage->number, i))) == 0;
+    return usual;
 }

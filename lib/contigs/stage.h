@@ -55,6 +55,9 @@ const float *weighting_load(const ModelFile *file, FeatureSpec *spec, Error *err
 MUST_CHECK int check_stream_features(const StreamReader *stream, const ModelFile *file, const FeatureSpec *spec,
                                      Error *error);
 
+/* Whether its classes are the outputs of classes.h, perhaps without `virus`. */
+bool has_usual_classes(const Stage *stage);
+
 /* Whether the classes are `count` others and then `virus`, which Tiara's networks and those of format 1 lack. */
 bool lacks_only_virus(const Names *classes, size_t count);
 

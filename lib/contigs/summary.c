@@ -5,6 +5,12 @@
 #include "lib/contigs/table.h"
 #include "lib/taxa/matrix.h"
 
+void contig_summary_add(ContigSummary *summary, const ContigCall *call, ContigClass class) {
+    summary->contigs[class]++;
+    summary->bases[class] += call->length;
+    summary->mixed[class] += call->mixing == MIXING_FOUND;
+}
+
 int contig_summary_read(ContigSummary *summary, const char *path, Error *error) {
     ContigTable calls = {0};
     int status = contig_table_open(&calls, path, TABLE_OF_CALLS, error);
@@ -15,10 +21,8 @@ int contig_summary_read(ContigSummary *summary, const char *path, Error *error) 
                            table_name(calls.table));
     calls.has_probabilities = false;
     ContigCall call;
-    while (status >= 0 && (status = contig_table_next(&calls, &call, error)) > 0) {
-        summary->contigs[final_class(&call)]++;
-        summary->bases[final_class(&call)] += call.length;
-    }
+    while (status >= 0 && (status = contig_table_next(&calls, &call, error)) > 0)
+        contig_summary_add(summary, &call, final_class(&call));
     table_close(calls.table);
     return status;
 }
@@ -30,11 +34,13 @@ void contig_summary_tsv(const ContigSummary *summary, const char *sample, Buffer
         contigs += (double)summary->contigs[i];
         bases += (double)summary->bases[i];
     }
-    buffer_format(text, "class\tcontigs\tbases\tpercent_contigs\tpercent_bases%s\n", sample ? "\tsample" : "");
+    buffer_format(text, "class\tcontigs\tbases\tpercent_contigs\tpercent_bases%s\tmixed_contigs\n",
+                  sample ? "\tsample" : "");
     for (ContigClass i = 0; i < CLASS_COUNT; i++)
-        buffer_format(text, "%s\t%" PRIu64 "\t%" PRIu64 "\t%.6f\t%.6f%s%s\n", class_name(i), summary->contigs[i],
-                      summary->bases[i], percent((double)summary->contigs[i], contigs),
-                      percent((double)summary->bases[i], bases), sample ? "\t" : "", sample ? sample : "");
+        buffer_format(text, "%s\t%" PRIu64 "\t%" PRIu64 "\t%.6f\t%.6f%s%s\t%" PRIu64 "\n", class_name(i),
+                      summary->contigs[i], summary->bases[i], percent((double)summary->contigs[i], contigs),
+                      percent((double)summary->bases[i], bases), sample ? "\t" : "", sample ? sample : "",
+                      summary->mixed[i]);
 }
 
 /* The row of `unknown` is always there, so that the file is never empty. */

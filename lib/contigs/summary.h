@@ -6,8 +6,10 @@
 
 /* A zeroed summary is empty. */
 typedef struct {
-    uint64_t contigs[CLASS_COUNT], bases[CLASS_COUNT];
+    uint64_t contigs[CLASS_COUNT], bases[CLASS_COUNT], mixed[CLASS_COUNT];
 } ContigSummary;
+
+void contig_summary_add(ContigSummary *summary, const ContigCall *call, ContigClass class);
 
 MUST_CHECK int contig_summary_read(ContigSummary *summary, const char *path, Error *error);
 

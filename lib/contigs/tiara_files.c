@@ -88,7 +88,7 @@ static int write_row(TiaraFiles *files, const Sequence *contig, const ContigCall
     for (size_t i = 0; i < text->length; i++)
         if (text->data[i] == '\t')
             text->data[i] = ' '; /* callers count on three fields */
-    contig_call_format_classes(call, text);
+    contig_class_format(final_class(call), text);
     if (files->options.probabilities)
         contig_call_format_probabilities(call, text);
     buffer_char(text, '\n');

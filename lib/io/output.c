@@ -4,7 +4,6 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/random.h>
 #include <unistd.h>
 
 #include "lib/base/unfinished.h"
@@ -65,10 +64,9 @@ static void copy_access(int descriptor, const struct stat *existing) {
 /* The temporary file is hidden, and beside its target so that the rename is atomic. */
 static int open_temporary(Output *output, const struct stat *existing) {
     const char *name = basename(output->target);
-    unsigned tag = 0;
-    if (getentropy(&tag, sizeof tag) < 0)
-        return -1;
-    char *path = text_printf("%.*s.%.200s.%08x.partial", (int)(name - output->target), output->target, name, tag);
+    char *folder = text_printf("%.*s.", (int)(name - output->target), output->target),
+         *path = unfinished_name(folder, name);
+    free(folder);
     const int descriptor = unfinished_create(output->temporary = path, existing ? existing->st_mode & 0700 : 0666);
     if (descriptor < 0)
         forget_temporary(output);

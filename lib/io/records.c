@@ -36,6 +36,12 @@ void sequence_format(const Sequence *record, Buffer *text) {
     buffer_char(text, '\n');
 }
 
+void sequence_format_fasta(const Sequence *record, Buffer *text) {
+    Sequence plain = *record;
+    plain.quality = NULL;
+    sequence_format(&plain, text);
+}
+
 /* Puts the file and the record in front of the cause. */
 static int refuse(const RecordParser *parser, const Sequence *record, const char *cause, Error *error) {
     const char *unit = parser->links ? "line" : "record";

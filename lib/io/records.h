@@ -26,6 +26,9 @@ Sequence sequence_of_header(const char *header);
 /* Appends the record as FASTQ if it has qualities, otherwise as FASTA, with its bases on one line. */
 void sequence_format(const Sequence *record, Buffer *text);
 
+/* The same, always as FASTA. */
+void sequence_format_fasta(const Sequence *record, Buffer *text);
+
 /* Whole records' text, which is changed in place, and whose last byte is a line break. */
 typedef struct {
     char *next, *end;

@@ -68,6 +68,13 @@ int spool_read(Spool *spool, void *bytes, size_t count, Error *error) {
     return fread(bytes, 1, count, spool->file) == count ? 0 : spool_fault(spool, error);
 }
 
+int spool_read_at(Spool *spool, size_t start, void *bytes, size_t count, Error *error) {
+    spool->read = start;
+    if (spool->file && fseeko(spool->file, (off_t)start, SEEK_SET) != 0)
+        return spool_fault(spool, error);
+    return spool_read(spool, bytes, count, error);
+}
+
 void spool_free(Spool *spool) {
     if (spool->file)
         fclose(spool->file);

@@ -1,4 +1,4 @@
-/* Bytes that are written, and then read back once in the same order. Beyond a few megabytes they go to a file without a
+/* Bytes that are written, and then read back. Beyond a few megabytes they go to a file without a
  * name, so memory stays flat and nothing is left behind. */
 #ifndef DIADEM_IO_SPOOL_H
 #define DIADEM_IO_SPOOL_H
@@ -19,6 +19,9 @@ MUST_CHECK int spool_write(Spool *spool, const void *bytes, size_t count, Error 
 
 /* Takes the next `count` of the bytes that were written. No more may be written after this. */
 MUST_CHECK int spool_read(Spool *spool, void *bytes, size_t count, Error *error);
+
+/* The same from anywhere, in place of spool_read. */
+MUST_CHECK int spool_read_at(Spool *spool, size_t start, void *bytes, size_t count, Error *error);
 
 void spool_free(Spool *spool);
 

@@ -25,6 +25,9 @@ typedef struct {
     uint64_t total, at_rank[RANK_COUNT];
 } RankCounts;
 
+/* seeds_classify or network_classify. */
+typedef int ReadEngine(const ReadOptions *options, RankCounts *counts, Error *error);
+
 /* The table of calls, while it is written. */
 typedef struct {
     const Taxonomy *taxonomy;

@@ -99,6 +99,14 @@ in_ways tables names.tsv 11
 in_ways tables ranks.csv 11
 in_ways tables library.fa 12
 in_ways tables taxdump/nodes.dmp 13
+printf 'bin\tclass_fst_stage\tclass_snd_stage\tlength\tcontigs\tvirus\nb\tvirus\tn/a\t9\t1\t1.0\n' >bin_calls.tsv
+printf 'track x\na\t0\t9\tvirus\t900\t.\tname\na 20 30 plastid\n' >regions.bed
+printf 'contigName\tcontigLen\ttotalAvgDepth\na\t5000\t2.5\n' >depth.tsv
+printf 'H\tVN:Z:1.0\nS\t1\tACGT\tDP:f:2\nL\t1\t+\t2\t-\t0M\n# x\nS\t2\tGG\n' >graph.gfa
+in_ways tables bin_calls.tsv 14
+in_ways tables regions.bed 15
+in_ways tables depth.tsv 16
+in_ways sequences graph.gfa 0 1 42 3 4
 
 popd >/dev/null
 mv "$1.partial" "$1"

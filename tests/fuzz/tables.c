@@ -2,6 +2,8 @@
 #include <math.h>
 
 #include "lib/contigs/bins.h"
+#include "lib/contigs/depth.h"
+#include "lib/contigs/report/report.h"
 #include "lib/contigs/table.h"
 #include "lib/seeds/seeds.h"
 #include "lib/taxa/metadata.h"
@@ -35,11 +37,40 @@ static void named_columns(const char *path) {
 
 static void bins_table(const char *path) {
     Bins *bins = bins_open(path, &(Progress){0}, &error);
-    Buffer text = {0};
-    if (bins && bins_add(bins, &(ContigCall){.id = "a", .id_length = 1, .first = CLASS_SHORT}, &error) == 0)
-        REQUIRE(bins_format(bins, (double[]){DEFAULT_CUTOFF, DEFAULT_CUTOFF}, &text, &error) < 0 || text.length);
-    buffer_free(&text);
+    BinCalls calls = {0};
+    if (bins && bins_add(bins, &(ContigCall){.id = "a", .id_length = 1, .first = CLASS_SHORT}, &error) == 0 &&
+        bins_call(bins, (double[]){DEFAULT_CUTOFF, DEFAULT_CUTOFF}, &calls, &error) == 0)
+        REQUIRE(calls.names.count == bins_names(bins)->count);
+    bin_calls_free(&calls);
     bins_free(bins);
+}
+
+static void calls_of_bins(const char *path) {
+    BinCalls bins = {0};
+    Buffer page = {0};
+    Report *report = report_create("");
+    if (bin_calls_read(&bins, path, &error) == 0)
+        report_format(report, &bins, false, &page);
+    report_free(report);
+    buffer_free(&page);
+    bin_calls_free(&bins);
+}
+
+static void bed_file(const char *path) {
+    RegionTable *table = region_table_read(path, &error);
+    const Region *regions = NULL;
+    const Sequence contig = {"a", .name_length = 1, .length = 5000};
+    for (ssize_t i = region_table_take(table, &contig, &regions, &error); i-- > 0;)
+        REQUIRE(regions[i].span.start < regions[i].span.end && regions[i].span.end <= contig.length);
+    region_table_free(table);
+}
+
+static void depth_table(const char *path) {
+    DepthTable depths = {0};
+    ContigCall call = {"a", 1, .length = 5000};
+    if (depth_table_read(&depths, path, &error) == 0 && depth_table_apply(&depths, &call, &error) == 0)
+        REQUIRE(!(call.coverage < 0));
+    depth_table_free(&depths);
 }
 
 static void contig_calls(const char *path) {
@@ -50,7 +81,7 @@ static void contig_calls(const char *path) {
         while (contig_table_next(&calls, &call, &error) > 0) {
             REQUIRE(final_class(&call) < CLASS_COUNT);
             if (calls.has_probabilities)
-                contig_call_format(&call, call.first, &text);
+                contig_call_format(&call, final_class(&call), &text);
         }
     buffer_free(&text);
     table_close(calls.table);
@@ -158,10 +189,10 @@ static void truth_of_reads(const char *path) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    static void (*const readers[])(const char *) = {any_table,       named_columns, bins_table,     contig_calls,
-                                                    stage_outputs,   read_calls,    profile_table,  taxa_by_samples,
-                                                    reference_table, sample_sheet,  truth_of_reads, names_of_genomes,
-                                                    kraken_library,  taxdump_nodes};
+    static void (*const readers[])(const char *) = {
+        any_table,      named_columns,   bins_table,      contig_calls, stage_outputs,  read_calls,
+        profile_table,  taxa_by_samples, reference_table, sample_sheet, truth_of_reads, names_of_genomes,
+        kraken_library, taxdump_nodes,   calls_of_bins,   bed_file,     depth_table};
     static MemoryFile file;
     if (!taxonomy) {
         REQUIRE((taxonomy = taxonomy_load_path("seeds.model", &error)));

@@ -12,6 +12,12 @@ int contigs_main(int argc, char **argv) {
         {"split", 0, "DIR", "also write a FASTA file for each class", .text = &given.split},
         {"gzip", 0, NULL, "compress those files", .flag = &given.gzip},
         {"windows", 0, "BED", "also write each fragment's call as a BED track", .text = &given.windows},
+        {"regions", 0, "BED", "also write the stretches whose class differs from their contig's",
+         .text = &given.regions},
+        {"report", 0, "HTML", "also write a page that shows the result", .text = &given.report},
+        DEPTH_OPTION(&given.depth),
+        {"read-model", 0, "MODEL", "name prokaryotic contigs and regions by this model, from `diadem train`",
+         .text = &given.read_model},
         MODEL_OPTION(&run.classifier.model),
         {"k1", 0, "K", "the k of stage 1, if the model has several [the largest]", .integer = &run.classifier.k[0],
          .min = 1, .max = MAX_K},
@@ -21,16 +27,19 @@ int contigs_main(int argc, char **argv) {
     };
     const Command command = {
         .name = "diadem contigs",
-        .arguments = "[CONTIGS]",
+        .arguments = "[CONTIGS | GRAPH.gfa]",
         .about =
             "Calls each contig bacteria, archaea, eukarya, mitochondrion, plastid or virus. One that is in doubt is\n"
-            "prokarya, organelle or unknown. CONTIGS may be gzipped, and left out if --bins names a folder.",
-        .example = "diadem contigs --split classes -o calls.tsv assembly.fa.gz",
+            "prokarya, organelle or unknown. CONTIGS may be gzipped, and left out if --bins names a folder.\n"
+            "In a graph, a segment that is short or in doubt takes the class that its neighbours agree on.",
+        .example = "diadem contigs --split classes -o calls.tsv assembly.fa.gz\n"
+                   "  diadem contigs --regions regions.bed --report report.html -o calls.tsv genome.fa",
         .max_arguments = 1,
         .options = options,
     };
     Call call = cli_parse(&command, argc, argv);
     run.results = result_options(&call, &given);
+    run.results.read_engine = given.read_model ? read_engine_for(given.read_model) : NULL;
     bool bins_are_input = call.argument_count == 0 && given.bins && is_folder(given.bins);
     run.input = bins_are_input ? NULL : cli_input(&call, 0);
     run.classifier.model = contig_model(run.classifier.model);

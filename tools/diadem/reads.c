@@ -4,6 +4,10 @@
 #include "lib/seeds/seeds.h"
 #include "tools/diadem/commands.h"
 
+ReadEngine *read_engine_for(const char *model) {
+    return model_lacks_seeds(model) ? network_classify : seeds_classify;
+}
+
 int train_main(int argc, char **argv) {
     return seed_build_main("diadem train", false, argc, argv);
 }
@@ -49,6 +53,5 @@ int reads_main(int argc, char **argv) {
                                     {0}},
     };
     Call call = cli_parse(&command, argc, argv);
-    return run_read_classifier(&call, reads, device,
-                               model_lacks_seeds(reads.model) ? network_classify : seeds_classify);
+    return run_read_classifier(&call, reads, device, read_engine_for(reads.model));
 }

@@ -1,8 +1,13 @@
 #include "lib/cli/contig_commands.h"
+#include "lib/contigs/merge.h"
 
 int main(int argc, char **argv) {
     ResultArguments given = {0};
-    const Option options[] = {RESULT_OPTIONS(given), {0}};
+    const char *graph = NULL;
+    const Option options[] = {
+        RESULT_OPTIONS(given),
+        {"graph", 0, "GFA", "the graph whose segments were classified, for their neighbours", .text = &graph},
+        {0}};
     const Command command = {
         .name = "diadem merge",
         .arguments = "STAGE1.tsv STAGE2.tsv",
@@ -14,8 +19,10 @@ int main(int argc, char **argv) {
         .options = options,
     };
     Call call = cli_parse(&command, argc, argv);
+    if (given.bandage && !graph)
+        cli_refuse(&call, "--bandage needs --graph");
     Results results = {.options = result_options(&call, &given)};
-    int status = results_merge(&results, call.arguments[0], call.arguments[1], &call.error);
+    int status = results_merge(&results, call.arguments[0], call.arguments[1], graph, &call.error);
     results_free(&results);
     return contigs_finish(&call, status, &results.summary);
 }
