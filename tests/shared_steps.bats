@@ -160,6 +160,22 @@ runs_of() {
     done
 }
 
+@test "the plan tells graphs, and checks what is to be cleaned" {
+    printf 'sample,contigs,organism_class,organism\na,%s,Plastid,soil\nb,%s,,soil\n' "$CONTIGS" "$ROOT/examples/contigs/graph.gfa.gz" >sheet.csv
+    local plan=(diadem workflow plan --skip-program-check sheet.csv)
+    [[ $("${plan[@]}" --organism EUKARYA --clean-regions mask --clean-remove 'short, Unknown' --clean-confidence 0.95 |
+        from_json '*(s[key] for s in j["samples"] for key in ("is_graph", "organism")), j["clean_options"]') == \
+        'False plastid True eukarya --mask --remove short --remove unknown --confidence 0.95' ]]
+    fails_with 2 clean-keep "${plan[@]}" --clean-keep 'virus;id'
+    fails_with 2 'both to keep and to remove' "${plan[@]}" --clean-keep plastid --clean-remove organelle
+    fails_with 2 'naming contigs needs a model' "${plan[@]}" --name-contigs
+    fails_with 1 'no sample has any' "${plan[@]}" --clean-bins
+    sed -i s/Plastid/algae/ sheet.csv
+    fails_with 1 'line 2: the organism_class "algae" is no class' "${plan[@]}"
+    sed -i s/algae// sheet.csv
+    fails_with 1 'nothing to clean' "${plan[@]}" --clean-regions cut
+}
+
 @test "settings are checked with the sheet" {
     local two='sample,fastq_1,group\na,a_1.fq,ill\nb,b_1.fq'
     refused '"b" has no group' "$two," --class-column group

@@ -395,3 +395,51 @@ trains_on_a_download() {
     watched "$1" "${settings[@]}" "reference=$library" taxonomy=download/taxdump
     trained_as --taxonomy download/taxdump "$library"
 }
+
+# same_results_as OUTDIR: the calls, pages, regions, colours and cleaned files are those in expected/, and there are no others.
+same_results_as() {
+    diff -r -x '*.classes' -x '*.profile.tsv' -x '*.krona' -x .snakemake_timestamp expected "$1/contigs"
+}
+
+# First through the chain, in chunks; then with regions and names, for which a model is trained though there are no reads.
+cleans_and_reports() {
+    local study='my study (é) & co; 1' reference=$EXAMPLES/reads/reference.tsv
+    local settings=("input=$study/samples.tsv" report=true clean_bins=true organism=bacteria skip_multiqc=true)
+    mkdir "$study" expected
+    cp "$EXAMPLES"/contigs/{fungus.fa.gz,graph.gfa.gz} "$study"
+    printf '%s\tbin.1\n' scaffold_{1,2,3} contaminant >"$study/bins.tsv"
+    printf 'contigName\ttotalAvgDepth\nscaffold_1\t31.5\n' >"$study/depth.txt"
+    printf '%s\n' sample,contigs,bins,contig_depths,organism_class f,fungus.fa.gz,bins.tsv,depth.txt,Eukarya g,graph.gfa.gz,,, \
+        >"$study/samples.tsv"
+    diadem train -q -o reads.model "$reference"
+
+    # expect NAMING TREATMENT...
+    expect() {
+        local sample contigs organism own regions
+        rm -rf expected/*
+        for sample in f g; do
+            regions=(${1:+--regions "expected/$sample.regions.bed"})
+            contigs=$study/graph.gfa.gz organism=bacteria own=(--bandage expected/g.bandage.csv)
+            [[ $sample == g ]] || contigs=$study/fungus.fa.gz organism=eukarya \
+                own=(--bins "$study/bins.tsv" --bin-calls expected/f.bins.tsv --depth "$study/depth.txt")
+            diadem contigs -q ${1:+--read-model "$1"} "${regions[@]}" "${own[@]}" --report expected/$sample.report.html \
+                -o expected/$sample.calls.tsv "$contigs"
+            local split=(diadem split -q --calls "expected/$sample.calls.tsv" "${regions[@]}" "${@:2}" "$contigs")
+            "${split[@]}" --organism $organism --removed expected/$sample.removed.fa.gz -o expected/$sample.clean.fa.gz
+            [[ $sample == g ]] || "${split[@]}" "${own[@]:0:4}" --gzip -o expected/f.sorted_bins
+        done
+    }
+
+    watch_steps
+    watched "$1" "${settings[@]}" chunk_size=30K
+    [[ $(commands_run) == *merge*"workflow gather"* ]]
+    expect ''
+    same_results_as results
+    grep -q '^2	bacteria	.*	yes$' results/contigs/g.calls.tsv
+
+    watched "$1" "${settings[@]}" "reference=$reference" name_contigs=true clean_regions=cut clean_remove=short,unknown
+    expect reads.model --cut --remove short --remove unknown
+    same_results_as results
+    grep -q 'Vibrio cholerae' results/contigs/f.regions.bed
+    zgrep -q '^>scaffold_1:' results/contigs/f.sorted_bins/removed/bin.1.fa.gz
+}

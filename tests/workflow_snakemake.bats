@@ -42,6 +42,10 @@ load workflow_scenarios
     uses_the_gpu snakemake7 none
 }
 
+@test "Snakemake 7: graphs, pages, regions, names and cleaning give the plain commands' files" {
+    cleans_and_reports snakemake7
+}
+
 @test "Snakemake 7: a bad sheet or setting is refused before any job" {
     refuses_a_bad_sheet snakemake7
 }
@@ -86,6 +90,10 @@ load workflow_scenarios
 @test "Snakemake 9: the GPU switch reaches the network's jobs" {
     ENGINE_OPTIONS=(--set-threads reads_chunk=1)
     uses_the_gpu snakemake9 none
+}
+
+@test "Snakemake 9: graphs, pages, regions, names and cleaning give the plain commands' files" {
+    cleans_and_reports snakemake9
 }
 
 @test "Snakemake 9: a bad sheet or setting is refused before any job" {

@@ -8,6 +8,7 @@
 #include "lib/io/folder.h"
 #include "lib/seeds/seeds.h"
 #include "lib/taxa/metadata.h"
+#include "tools/workflow/clean_settings.h"
 #include "tools/workflow/commands.h"
 #include "tools/workflow/paths.h"
 #include "tools/workflow/programs.h"
@@ -26,7 +27,8 @@ typedef struct {
     const char *outdir, *contig_model, *host, *model, *class, *subclass;
     ReferenceSource reference; /* as it was typed; the plan has the absolute paths */
     ReadMethod method;
-    bool on_gpu, trim, skip_multiqc, skip_program_check;
+    CleanSettings clean;
+    bool names_contigs, on_gpu, trim, skip_multiqc, skip_program_check;
     Progress progress;
     size_t chunk_size, part_size; /* 0 for the default */
 } WorkflowOptions;
@@ -193,7 +195,8 @@ static int make_plan(json_t *plan, const WorkflowOptions *settings, const char *
     json_t *samples = json_object_get(plan, "samples");
     if (!sheet || sheet_read(sheet, &sheet_options, samples, error) < 0)
         return -1;
-    if (check_read_samples(settings, sheet, samples, error) < 0)
+    if (check_read_samples(settings, sheet, samples, error) < 0 ||
+        assign_organisms(&settings->clean, samples, error) < 0)
         return -1;
     const NeededPrograms needed = {trims_any_run(samples), settings->class != NULL, !settings->skip_multiqc};
     if (!settings->skip_program_check && check_programs(needed, error) < 0)
@@ -214,6 +217,8 @@ int workflow_plan_main(int argc, char **argv) {
         {"cutoff", 0, "P[,P]", "as in diadem contigs", .text = &cutoff},
         {"prior", 0, "NAME", "as in diadem contigs", .text = &prior},
         {"min-length", 0, "N", "as in diadem contigs", .integer = &min_length, .max = UINT32_MAX},
+        {"name-contigs", 0, NULL, "contigs will be named by the read model", .flag = &settings.names_contigs},
+        CLEAN_OPTIONS(settings.clean),
         {"model", 0, "MODEL", "the read model", .text = &settings.model},
         {"reference", 0, "REFERENCE", "or the genomes to train one on", .text = &settings.reference.path},
         TAXONOMY_OPTION(settings.reference),
@@ -237,8 +242,9 @@ int workflow_plan_main(int argc, char **argv) {
         .name = "diadem workflow plan",
         .arguments = "SHEET",
         .about = "Checks a sample sheet, the settings and the programs that they need, and writes the inputs as JSON.\n"
-                 "The columns are sample; contigs and bins; fastq_1 and fastq_2; and any metadata. A sample has a row\n"
-                 "for each run, and nf-core/taxprofiler's sheet is taken as it is. Paths are relative to the sheet.",
+                 "The columns are sample; contigs, bins, contig_depths and organism_class; fastq_1 and fastq_2; and\n"
+                 "any metadata. A sample has a row for each run, and nf-core/taxprofiler's sheet is taken as it is.\n"
+                 "Paths are relative to the sheet.",
         .example = "diadem workflow plan --model gut.model --class-column group samples.tsv",
         .min_arguments = 1,
         .max_arguments = 1,
@@ -272,11 +278,14 @@ int workflow_plan_main(int argc, char **argv) {
         cli_refuse(&call, "a host is learnt in training, so it needs a reference (diadem add puts one in a model)");
     if (settings.reference.taxonomies.count && !settings.reference.path)
         cli_refuse(&call, "a taxonomy names the genomes of a reference, so it needs one");
+    if (settings.names_contigs && !settings.model && !settings.reference.path)
+        cli_refuse(&call, "naming contigs needs a model, or a reference to train one on");
     if (settings.subclass && !settings.class)
         cli_refuse(&call, "a subclass column needs a class column");
 
-    json_t *plan = allocated(json_pack("{s[] s[] s[] sn s[] s[] s[] s[]}", "sheet", "samples", "contig_model",
-                                       "reference", "taxonomy", "reference_files", "host", "model"));
+    json_t *plan = allocated(json_pack("{s[] s[] s[] sn s[] s[] s[] s[] so}", "sheet", "samples", "contig_model",
+                                       "reference", "taxonomy", "reference_files", "host", "model", "clean_options",
+                                       clean_options(&call, &settings.clean)));
     int status = make_plan(plan, &settings, call.arguments[0], &call.error);
     if (status == 0)
         status = json_save(call.run.output, plan, &call.error);

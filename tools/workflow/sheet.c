@@ -8,14 +8,17 @@
 
 #include "lib/base/memory.h"
 #include "lib/base/names.h"
+#include "lib/contigs/classes.h"
 #include "lib/io/folder.h"
+#include "lib/io/gfa.h"
+#include "lib/io/input.h"
 #include "lib/io/table.h"
 #include "tools/workflow/commands.h"
 #include "tools/workflow/paths.h"
 #include "tools/workflow/runs.h"
 
 enum { MAX_NAME_BYTES = 100 }; /* a sample's and a run's leave room for every suffix within a file name's 255 */
-enum { SAMPLE, CONTIGS, BINS, FIRST_READS, SECOND_READS, RUN, PLATFORM, FASTA_READS, COLUMN_COUNT };
+enum { SAMPLE, CONTIGS, BINS, DEPTHS, ORGANISM, FIRST_READS, SECOND_READS, RUN, PLATFORM, FASTA_READS, COLUMN_COUNT };
 
 #define SAMPLE_HEADINGS "sample|sample_id|sampleid|sample_name|samplename"
 #define FIRST_MATE_HEADINGS "fastq_1|fastq1|fq1|reads_1|reads1|read1|short_reads_1|r1"
@@ -26,6 +29,8 @@ static const char *const HEADINGS[COLUMN_COUNT] = {
     [SAMPLE] = SAMPLE_HEADINGS,
     [CONTIGS] = "contigs|contigs_fasta",
     [BINS] = "bins",
+    [DEPTHS] = "contig_depths",
+    [ORGANISM] = "organism_class",
     [FIRST_READS] = (FIRST_MATE_HEADINGS "|fastq|reads"),
     [SECOND_READS] = "fastq_2|fastq2|fq2|reads_2|reads2|read2|short_reads_2|r2",
     [RUN] = "run_accession",
@@ -81,9 +86,10 @@ static json_t *find_sample(Sheet *sheet, const char *name, Error *error) {
     bool is_new = false;
     int number = add_folded(&sheet->folded_names, name, &is_new);
     if (is_new)
-        json_array_append_new(sheet->samples,
-                              allocated(json_pack("{ss s[] s[] s[] si s[]}", "id", name, "contigs", "bin_table",
-                                                  "bin_fastas", "contig_chunks", 1, "runs")));
+        json_array_append_new(
+            sheet->samples,
+            allocated(json_pack("{ss s[] s[] s[] s[] sb sn si s[]}", "id", name, "contigs", "bin_table", "bin_fastas",
+                                "contig_depths", "is_graph", false, "organism", "contig_chunks", 1, "runs")));
     json_t *sample = json_array_get(sheet->samples, (size_t)number);
     if (strcmp(id_of(sample), name) == 0)
         return sample;
@@ -180,19 +186,49 @@ static int check_row(const Sheet *sheet, const char *name, Error *error) {
                          "the sample \"%s\" has fastq_1 and fasta in one row; fasta is for reads, which get a row of "
                          "their own, and an assembly goes under contigs",
                          name);
-    if (*cell_of(sheet, BINS) && !*cell_of(sheet, CONTIGS))
-        return error_set(error, "the sample \"%s\" has bins but no contigs", name);
+    for (int kind = BINS; kind <= DEPTHS; kind++)
+        if (*cell_of(sheet, kind) && !*cell_of(sheet, CONTIGS))
+            return error_set(error, "the sample \"%s\" has %s but no contigs", name, HEADINGS[kind]);
     if (!*cell_of(sheet, CONTIGS) && !has_reads(sheet))
         return error_set(error, "the sample \"%s\" has neither contigs nor fastq_1", name);
     return 0;
 }
 
+/* Any fault of the file is left for its job to explain. */
+static bool holds_graph(const char *path) {
+    Error ignored;
+    const char *start = NULL;
+    Input *input = input_open(path, &ignored);
+    const ssize_t length = input ? input_peek(input, 1, &start, &ignored) : 0;
+    const bool is_graph = length > 0 && is_gfa(start, (size_t)length);
+    input_close(input);
+    return is_graph;
+}
+
+static int add_organism(const Sheet *sheet, json_t *sample, Error *error) {
+    const char *cell = cell_of(sheet, ORGANISM), *earlier = json_string_value(json_object_get(sample, "organism"));
+    if (!*cell || !*cell_of(sheet, CONTIGS))
+        return 0;
+    const int choice = word_index(cell, ORGANISM_NAMES);
+    if (choice < 0)
+        return error_set(error, "the organism_class \"%s\" is no class of contigs, such as eukarya or bacteria", cell);
+    if (earlier && strcmp(earlier, ORGANISM_NAMES[choice]) != 0)
+        return error_set(error, "the sample \"%s\" has another organism_class in an earlier row", id_of(sample));
+    json_object_set_new(sample, "organism", json_string(ORGANISM_NAMES[choice]));
+    return 0;
+}
+
 /* A sample's other rows may repeat its contigs and bins, or leave them out. */
 static int add_assembly(const Sheet *sheet, json_t *sample, Error *error) {
-    json_t *row = allocated(json_pack("{s[] s[] s[]}", "contigs", "bin_table", "bin_fastas"));
+    json_t *row = allocated(json_pack("{s[] s[] s[] s[]}", "contigs", "bin_table", "bin_fastas", "contig_depths"));
     int status = add_cell_file(sheet, CONTIGS, json_object_get(row, "contigs"), error);
     if (status == 0)
         status = add_bins(sheet, row, error);
+    if (status == 0)
+        status = add_cell_file(sheet, DEPTHS, json_object_get(row, "contig_depths"), error);
+    const char *contigs = json_string_value(json_array_get(json_object_get(row, "contigs"), 0));
+    if (status == 0 && contigs)
+        json_object_set_new(sample, "is_graph", json_boolean(holds_graph(contigs)));
     const char *key = NULL;
     json_t *files = NULL;
     json_object_foreach(row, key, files) {
@@ -259,7 +295,7 @@ static int add_run(Sheet *sheet, json_t *sample, Error *error) {
 static int add_row(Sheet *sheet, Error *error) {
     const char *name = table_cell(sheet->table, sheet->columns[SAMPLE]);
     json_t *sample = check_row(sheet, name, error) == 0 ? find_sample(sheet, name, error) : NULL;
-    if (!sample || add_assembly(sheet, sample, error) < 0)
+    if (!sample || add_assembly(sheet, sample, error) < 0 || add_organism(sheet, sample, error) < 0)
         return -1;
     return has_reads(sheet) ? add_run(sheet, sample, error) : 0;
 }
@@ -299,13 +335,8 @@ static int find_columns(Sheet *sheet, Error *error) {
     if (table_column(sheet->table, "run_accession|instrument_platform") < 0)
         sheet->columns[FASTA_READS] = -1;
     /* "fasta", "fastq" and "reads" are too like words of metadata, such as "fast" and "beads". */
-    const char *const known[] = {HEADINGS[CONTIGS],
-                                 HEADINGS[BINS],
-                                 FIRST_MATE_HEADINGS,
-                                 HEADINGS[SECOND_READS],
-                                 HEADINGS[RUN],
-                                 HEADINGS[PLATFORM],
-                                 NULL};
+    const char *const known[] = {HEADINGS[CONTIGS],      HEADINGS[BINS], HEADINGS[ORGANISM], FIRST_MATE_HEADINGS,
+                                 HEADINGS[SECOND_READS], HEADINGS[RUN],  HEADINGS[PLATFORM], NULL};
     return table_check_headings(sheet->table, known, error);
 }
 

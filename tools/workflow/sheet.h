@@ -18,6 +18,8 @@ typedef struct {
  *   id
  *   contigs                  a list of files, empty where the sample has none
  *   bin_table, bin_fastas    the same; at most one of the two is not empty
+ *   contig_depths            the same
+ *   is_graph, organism       whether the contigs are GFA; the class to clean them as, or null
  *   contig_chunks            how many chunks the contigs make
  *   runs                     a list, with an object for each of its rows that has reads:
  *     id                     the sample's if it has one run, otherwise SAMPLE+RUN

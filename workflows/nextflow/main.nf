@@ -10,6 +10,7 @@ include { MULTIQC } from './modules/multiqc/main'
 include { allParts ; eachPart ; inOnePart ; onCpu ; onGpu } from './subworkflows/chunks'
 include { CLASSIFY_CONTIGS } from './subworkflows/classify_contigs'
 include { CLASSIFY_READS } from './subworkflows/classify_reads'
+include { CLEAN_CONTIGS } from './subworkflows/clean_contigs'
 include { isOn ; planRun ; referenceTable ; usage } from './subworkflows/plan'
 include { cohortOf ; REPORT as REPORT_CONTIGS ; REPORT as REPORT_READS } from './subworkflows/report'
 
@@ -32,18 +33,12 @@ workflow DIADEM {
     main:
     with_contigs = plan.samples.findAll { sample -> sample.contigs }
     with_reads = plan.samples.findAll { sample -> sample.runs }
-
-    contigs = channel.fromList(with_contigs).map { sample ->
-        def meta = metaOf(sample.id, plan.contig_build, settings, ['cutoff', 'prior', 'min_length'])
-        [meta, file(sample.contigs[0]), filesOf(sample.bin_table), filesOf(sample.bin_fastas), sample.contig_chunks]
-    }
-    CLASSIFY_CONTIGS(contigs, filesOf(plan.contig_model), isOn(settings, 'one_pass'))
-    REPORT_CONTIGS(CLASSIFY_CONTIGS.out.profile, CLASSIFY_CONTIGS.out.krona, 'contigs')
+    names_contigs = isOn(settings, 'name_contigs') && with_contigs
 
     parts = plan.parts > 1 ? [model_parts: plan.parts, part_bytes: plan.part_bytes] : [:]
     device = settings.device == 'cuda' ? [device: 'cuda'] : [:]
     training = [metaOf('reads', plan.build, settings, ['part_size']) + parts + device, referenceTable(plan), filesOf(plan.reference_files)]
-    method = plan.reference && with_reads ? plan.read_method : null
+    method = plan.reference && (with_reads || names_contigs) ? plan.read_method : null
     seeds = channel.fromList(method == 'seeds' ? [training + [filesOf(plan.host)]] : [])
     DIADEM_TRAIN(inOnePart(seeds))
     DIADEM_SEEDS_BUILD(eachPart(seeds))
@@ -55,6 +50,24 @@ workflow DIADEM {
         .mix(DIADEM_SEEDS_JOIN.out.model, DIADEM_LSTMATTN_TRAIN.out.model, DIADEM_LSTMATTN_TRAIN_GPU.out.model)
         .map { _meta, path -> path }
     model = trained.mix(channel.fromList(filesOf(plan.model))).first()
+
+    finds_regions = isOn(settings, 'regions') || settings.clean_regions
+    assemblies = channel.fromList(with_contigs).map { sample ->
+        def meta = metaOf(sample.id, plan.contig_build, settings, ['cutoff', 'prior', 'min_length'])
+        def kind = [graph: sample.is_graph, regions: finds_regions ? true : null].findAll { _key, value -> value }
+        [meta + kind, file(sample.contigs[0]), filesOf(sample.bin_table), filesOf(sample.bin_fastas), sample]
+    }
+    contigs = assemblies.map { items -> items.take(4) + [items[4].contig_chunks] }
+    CLASSIFY_CONTIGS(names_contigs ? contigs.combine(model) : contigs, filesOf(plan.contig_model), isOn(settings, 'one_pass'))
+    REPORT_CONTIGS(CLASSIFY_CONTIGS.out.profile, CLASSIFY_CONTIGS.out.krona, 'contigs')
+    CLEAN_CONTIGS(
+        assemblies.map { items -> items.take(4) + [filesOf(items[4].contig_depths), items[4].organism ?: ''] },
+        CLASSIFY_CONTIGS.out.calls,
+        CLASSIFY_CONTIGS.out.bins,
+        CLASSIFY_CONTIGS.out.regions,
+        [report: isOn(settings, 'report'), bins: isOn(settings, 'clean_bins'), regions: settings.clean_regions, options: plan.clean_options],
+    )
+
     trim = isOn(settings, 'trim')
     runs = channel.fromList(with_reads).flatMap { sample ->
         sample.runs.collect { run ->

@@ -35,10 +35,10 @@ def planRun(settings) {
     def options = [
         'outdir', 'chunk_size', 'contig_model', 'cutoff', 'prior', 'min_length', 'model', 'reference', 'read_method',
         'network_preset', 'network_steps', 'device', 'host', 'part_size', 'threshold', 'rank', 'class_column',
-        'subclass_column',
+        'subclass_column', 'organism', 'clean_regions', 'clean_keep', 'clean_remove', 'clean_confidence',
     ].findAll { name -> isGiven(settings[name]) }.collect { name -> "--${name.tr('_', '-')}=${settings[name]}" }
     def taxonomies = settings.taxonomy instanceof List ? settings.taxonomy : (settings.taxonomy ?: '').toString().tokenize(',')
-    def switches = ['trim', 'skip_multiqc', 'skip_program_check'].findAll { name -> isOn(settings, name) }
+    def switches = ['trim', 'name_contigs', 'clean_bins', 'skip_multiqc', 'skip_program_check'].findAll { name -> isOn(settings, name) }
     def brings_programs = workflow.containerEngine || workflow.session.config.conda?.enabled || workflow.stubRun
     def flags = (switches + (brings_programs ? ['skip_program_check'] : [])).unique().collect { name -> "--${name.tr('_', '-')}" }
     def words = ['env', 'diadem', 'workflow', 'plan'] + options + taxonomies.collect { path -> "--taxonomy=${path}" } + flags + ['--', settings.input]

@@ -14,6 +14,10 @@ def stage1_of(wildcards) -> str:
     return f"{CONTIG_WORK}/gathered.tsv" if scattered else f"{CONTIG_WORK}/stage1.{WHOLE}.tsv"
 
 
+def graph_of(wildcards) -> list:
+    return contigs_of(wildcards) if SAMPLES[wildcards.sample]["is_graph"] else []
+
+
 rule scatter_contigs:
     input:
         contigs_of,
@@ -119,28 +123,44 @@ rule merge:
         stage1=stage1_of,
         stage2=f"{CONTIG_WORK}/stage2.{WHOLE}.tsv",
         bins=bins_of,
+        graph=graph_of,
     output:
-        calls=f"{CONTIG_RESULT}.calls.tsv",
+        **call_outputs(False, False),
     log:
         f"{CONTIG_LOGS}/merge.log",
     wildcard_constraints:
-        sample=any_of(UNBINNED),
+        sample=samples_like(False, False),
     params:
         options=CALL_OPTIONS,
-        bins=bin_options,
+        results=result_options,
+        graph=lambda wildcards: "".join(option("--graph", path) for path in graph_of(wildcards)),
         stamp=bin_stamp,
     conda:
         "../envs/diadem.yaml"
     shell:
-        "diadem merge {params.options} {params.bins} -o {output.calls:q} {input.stage1:q} {input.stage2:q} 2> {log:q}"
+        "diadem merge {params.options} {params.results} {params.graph} -o {output.calls:q}"
+        " {input.stage1:q} {input.stage2:q} 2> {log:q}"
 
 
 use rule merge as merge_with_bins with:
     output:
-        calls=f"{CONTIG_RESULT}.calls.tsv",
-        bins=f"{CONTIG_RESULT}.bins.tsv",
+        **call_outputs(True, False),
     wildcard_constraints:
-        sample=any_of(BINNED),
+        sample=samples_like(True, False),
+
+
+use rule merge as merge_of_graph with:
+    output:
+        **call_outputs(False, True),
+    wildcard_constraints:
+        sample=samples_like(False, True),
+
+
+use rule merge as merge_of_graph_with_bins with:
+    output:
+        **call_outputs(True, True),
+    wildcard_constraints:
+        sample=samples_like(True, True),
 
 
 rule split:

@@ -12,6 +12,7 @@ import snakemake
 CHECKED_SETTINGS = (
     "outdir chunk_size contig_model cutoff prior min_length model reference read_method network_preset network_steps"
     " device host part_size threshold rank class_column subclass_column"
+    " organism clean_regions clean_keep clean_remove clean_confidence"
 ).split()
 
 
@@ -25,7 +26,7 @@ def plan_run() -> dict:
     options = [f"--{name.replace('_', '-')}={config[name]}" for name in CHECKED_SETTINGS if config[name] is not None]
     taxonomies = config["taxonomy"] or []
     options += [f"--taxonomy={path}" for path in (taxonomies.split(",") if isinstance(taxonomies, str) else taxonomies)]
-    switches = {name: config[name] for name in ("trim", "skip_multiqc", "skip_program_check")}
+    switches = {name: config[name] for name in ("trim", "name_contigs", "clean_bins", "skip_multiqc", "skip_program_check")}
     switches["skip_program_check"] |= uses_conda()
     options += [f"--{name.replace('_', '-')}" for name, is_on in switches.items() if is_on]
     words = ["env", "diadem", "workflow", "plan", *options, "--", config["input"]]
@@ -95,9 +96,14 @@ def growing(base: int):
     return lambda wildcards, attempt: base * attempt
 
 
+def memory_beside(models: list):
+    """A model that is still to be trained has no size yet."""
+    return lambda wildcards, input, attempt: sum(map(os.path.getsize, filter(os.path.exists, models))) // 10**6 + 4000 * attempt
+
+
 def all_results() -> list:
     results = expand(f"{OUT}/contigs/{{sample}}.classes", sample=SAMPLES_WITH["contigs"])
-    results += [f"{OUT}/contigs/{name}.bins.tsv" for name in BINNED]
+    results += [f"{OUT}/contigs/{name}.bins.tsv" for name in BINNED] + cleaning_results()
     results += expand(f"{OUT}/cohort/{{kind}}.{{result}}", kind=KINDS, result=["percent.tsv", "counts.tsv", "html"])
     if config["class_column"]:
         results.append(f"{OUT}/lefse/lefse.png")

@@ -71,11 +71,6 @@ def run_calls_of(wildcards) -> list:
     ]
 
 
-def memory_for_reads(wildcards, input, attempt) -> int:
-    model_bytes = os.path.getsize(input.model[0]) if os.path.exists(input.model[0]) else 0
-    return model_bytes // 10**6 + 4000 * attempt
-
-
 # fastp reads only gzipped or plain FASTQ with four lines to a record, so the reads are first written in that form.
 rule fastp:
     input:
@@ -140,7 +135,7 @@ if len(PARTS) == 1:
             stamp=search_stamp,
         threads: THREADS
         resources:
-            mem_mb=memory_for_reads,
+            mem_mb=memory_beside(READ_MODEL),
             gpu=GPUS,
         conda:
             "../envs/diadem.yaml"

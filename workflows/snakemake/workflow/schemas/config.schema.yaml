@@ -31,6 +31,42 @@ properties:
     type: [integer, "null"]
     default: null
     description: shorter contigs are called short
+  regions:
+    type: boolean
+    default: false
+    description: also find the stretches of another class within contigs
+  report:
+    type: boolean
+    default: false
+    description: make a page of HTML on each assembly
+  name_contigs:
+    type: boolean
+    default: false
+    description: name prokaryotic contigs and regions by the read model
+  organism:
+    type: [string, "null"]
+    default: null
+    description: clean each assembly as one of this class, unless the sheet's organism_class names another
+  clean_bins:
+    type: boolean
+    default: false
+    description: sort the bins into folders by class, and clean each
+  clean_regions:
+    type: [string, "null"]
+    default: null
+    description: mask or cut, to treat foreign regions too in cleaning
+  clean_keep:
+    type: [string, "null"]
+    default: null
+    description: classes not to clean away, with commas between them
+  clean_remove:
+    type: [string, "null"]
+    default: null
+    description: classes to clean away too, with commas between them
+  clean_confidence:
+    type: [number, "null"]
+    default: null
+    description: how likely a contig must be to be foreign, to be cleaned away
   model:
     type: [string, "null"]
     default: null

@@ -16,10 +16,16 @@ properties:
     description: OXFORD_NANOPORE and PACBIO_SMRT are never trimmed
   contigs:
     type: string
-    description: an assembly
+    description: an assembly, as FASTA or GFA
   bins:
     type: string
     description: its contig-to-bin table, or a folder of bins
+  contig_depths:
+    type: string
+    description: its MetaBAT table of depths, for the report
+  organism_class:
+    type: string
+    description: the class to clean it as
   fastq_1:
     type: string
     description: reads, first mates, or a folder of one run's files
@@ -37,3 +43,4 @@ anyOf:
 dependentRequired:
   fastq_2: [fastq_1]
   bins: [contigs]
+  contig_depths: [contigs]
