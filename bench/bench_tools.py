@@ -23,6 +23,8 @@ REPEATS = 2
 JOBS = [
     ("contigs", "contigs -o calls.tsv contigs.faGZ"),
     ("contigs --split --windows", "contigs --split classes --windows windows.bed -o calls.tsv contigs.faGZ"),
+    ("contigs --regions --report", "contigs --regions regions.bed --report report.html -o calls.tsv contigs.faGZ"),
+    ("contigs --read-model", "contigs --read-model MODEL -o named.tsv contigs.faGZ"),
     ("tiara", "tiara -i contigs.faGZ -o tiara.txt"),
     ("kmerize", "kmerize -o counts.stream contigs.faGZ"),
     ("tfidf fit", "tfidf fit -o idf.safetensors counts.stream"),
@@ -32,6 +34,11 @@ JOBS = [
     ("", "kmerize --stage 2 candidates.fa | diadem tfidf apply | diadem mlp predict -o stage2.tsv"),
     ("merge", "merge -o calls.tsv stage1.tsv stage2.tsv"),
     ("split, contigs", "split --calls calls.tsv -o classes contigs.faGZ"),
+    (
+        "split --organism",
+        "split --calls calls.tsv --organism bacteria --regions regions.bed --cut -o clean.fa contigs.faGZ",
+    ),
+    ("report", "report --calls calls.tsv --regions regions.bed -o report.html contigs.faGZ"),
     ("evaluate contigs", "evaluate contigs --truth truth.tsv -o scores.tsv calls.tsv"),
     ("mlp train", "mlp train --epochs 1 --examples 20000 -o trained a=contigs.faGZ b=contigs.faGZ"),
     ("seeds build", "seeds build -o seeds.model referenceGZ"),

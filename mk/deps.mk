@@ -1,5 +1,5 @@
 # Installs what deps/*.txt list: Debian's packages on the system, Python's in virtual environments under .deps/.
-.PHONY: deps deps-build deps-install deps-test deps-opal deps-lint deps-bench
+.PHONY: deps deps-build deps-install deps-test deps-opal deps-viewers deps-lint deps-bench
 
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 listed = $(sort $(shell sed 's/\x23.*//' $(1)))
@@ -34,6 +34,11 @@ deps-test: deps-install
 deps-opal: deps-test
 	$(call venv_install,$(DEPS)/opal,deps/opal.txt)
 	$(DEPS)/opal/bin/pip install -q --no-deps cami-opal==1.0.14
+
+# Bandage and BlobToolKit.
+deps-viewers: deps-test
+	$(call apt_install,deps/viewers-apt.txt)
+	$(call venv_install,$(DEPS)/blobtoolkit,deps/blobtoolkit.txt)
 
 deps-lint: deps-test
 	$(call apt_install,deps/lint-apt.txt)

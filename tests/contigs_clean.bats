@@ -103,6 +103,7 @@ clean() {
     refused 'overlap at 4' 'scrap\t4\t9\tvirus\nscrap\t0\t5\tvirus'
     refused 'line 1: the fourth column is not a class' 'scrap\t0\t5\tgene1'
     refused 'line 1: the region does not end after its start' 'scrap\t5\t5\tvirus'
+    refused 'a lone carriage return' 'scrap\t0\t5\tvirus\t9\t.\tx\ty\rscrap\t7\t9\tvirus'
     refused 'line 1: is not BED' 'scrap,0,5,virus'
     refused 'it holds contig calls' "$(<calls.tsv)"
     fails_with 1 'has no row for contig' diadem split --calls calls.tsv --organism eukarya -o out.fa "$EXAMPLE"
@@ -139,8 +140,7 @@ make_bins() {
         ids "$file" | tr ' ' '\n' | sed "s/$/\t${name%%.fa*}/"
     done >bins.tsv
     mkdir empty
-    "${call[@]}" --bins bins.tsv -o empty/ <assembly.fa
-    diff -r sorted empty
+    (cd empty && diadem split --calls ../calls.tsv --bin-calls ../bin_calls.tsv --bins ../bins.tsv -o . && diff -r ../sorted .) <assembly.fa
     "${call[@]}" --bins bins --gzip -o deep/er
     gunzip -r deep
     diff -r -x unbinned.fa sorted deep/er

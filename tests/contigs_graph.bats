@@ -50,12 +50,12 @@ path() {
     {
         printf 'sequence_id\tlength\torganelle\tbacteria\tunknown\tarchaea\teukarya\tvirus\n'
         printf '%s\t5000\t0\t%s\t0\t0\t%s\t%s\n' cell 1 0 0 host 1 0 0 fungus 0 1 0 prophage 0 0 1 phage 0 0 1 weak 0.8 0.2 0
-        printf '%s\t100\tn/a\tn/a\tn/a\tn/a\tn/a\tn/a\n' {1..8} in_prophage in_phage by_weak
+        printf '%s\t100\tn/a\tn/a\tn/a\tn/a\tn/a\tn/a\n' {1..15} in_prophage in_phage by_weak
     } >stage1.tsv
     printf 'sequence_id\tlength\tplastid\tunknown\tmitochondrion\n' >stage2.tsv
-    { path cell {1..8} fungus && path host prophage in_prophage && path phage in_phage && path weak by_weak; } >in.gfa
-    [[ $(diadem merge --graph in.gfa stage1.tsv stage2.tsv | columns_of class_fst_stage | tail -n 11 | xargs) == \
-        'bacteria bacteria short short short short eukarya eukarya short virus short' ]]
+    { path cell {1..15} fungus && path host prophage in_prophage && path phage in_phage && path weak by_weak; } >in.gfa
+    [[ $(diadem merge --graph in.gfa stage1.tsv stage2.tsv | columns_of class_fst_stage | tail -n 18 | uniq -c | xargs) == \
+        '1 bacteria 13 short 1 eukarya 1 short 1 virus 1 short' ]]
 }
 
 @test "a graph gives the same calls however it is saved or ordered, and from a pipe" {
@@ -93,6 +93,9 @@ with open("in.gfa", "w") as graph, open("in.fa", "w") as fasta:
         fails_with 1 "$1" diadem contigs "${@:3}" -o out.tsv in.gfa && nothing_written out.tsv
     }
     refused 'line 2: the segment has no bases' 'H\tVN:Z:1.0\nS\tutg1\t*\tLN:i:5000'
+    refused 'line 1: holds a lone carriage return' 'H\tVN:Z:1.0\rS\t1\tACGT'
+    refused 'this is not FASTA' 'C\tread1\t562\t150\t562:116'
+    refused 'this is not FASTA' 'H\t0\t250\t99.6'
     refused 'as in GFA 2' 'H\tVN:Z:2.0\nS\t1\t4\tACGT'
     refused "line 1 (\"1\"): 'E' is not a DNA letter" 'S\t1\tMEEP'
     refused 'line 2: a link needs two segments' 'S\t1\tACGT\nL\t1\t+\t1'

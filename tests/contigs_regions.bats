@@ -81,9 +81,10 @@ chimeras() {
     { zcat "$FUNGUS" "$ROOT/examples/reads/genomes/Helicobacter_pylori.fa.gz" && joined stranger archaea:1-9000; } >in.fa
     diadem contigs --read-model reads.model --regions regions.bed - <in.fa >calls.tsv
     columns_of sequence_id taxon rank confidence <calls.tsv | grep -v ' n/a n/a n/a$' >named
-    diadem reads --model reads.model in.fa | columns_of read_id taxon rank confidence | sed -n '4p; 8,9p' | cmp - named
+    diadem reads --model reads.model --threshold 0.9 in.fa | columns_of read_id taxon rank confidence | sed -n '4p; 8,9p' | cmp - named
     [[ $(columns_of taxon <calls.tsv | grep -v n/a | paste -sd,) == 'Vibrio cholerae,Helicobacter pylori,unclassified' ]]
     [[ $(cut -f 4,6-8 regions.bed | paste -sd, | tr '\t' ' ') == 'bacteria . Vibrio cholerae species,mitochondrion . n/a n/a' ]]
+    [[ $(diadem contigs --read-model reads.model --read-threshold 1 in.fa | columns_of taxon | sort -u | xargs) == 'n/a unclassified' ]]
     diadem contigs --regions plain.bed in.fa | cmp - <(cut -f 1-15 calls.tsv)
 
     diadem train -q --part-size 110K -o parts.model "$ROOT/examples/reads/reference.tsv"

@@ -24,6 +24,11 @@ assert abs(float(region.get("x")) - 500) < 10 and abs(float(region.get("width"))
 assert [row[:5] for row in page.rows("bins")] == [["fungal", "eukarya", "159 kb", "5", "9.43%"]]
 assert len(page.plots()) == 1 and page.circles(0)["mitochondrion"][0] == "mitochondrion"'
     diadem report --calls calls.tsv --regions regions.bed --bin-calls bin_calls.tsv "$FUNGUS" | cmp - report.html
+
+    diadem contigs --report report.html "$FUNGUS"
+    check 'assert page.rows("mixed")[1][3].startswith("mitochondrion 18,")'
+    diadem report --calls calls.tsv -o report.html "$FUNGUS"
+    check 'assert page.rows("mixed") == [["scaffold_1", "eukarya", "84 kb"], ["scaffold_2", "eukarya", "37 kb"]]'
 }
 
 @test "a contig lies at its GC content, coverage and length" {

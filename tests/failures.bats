@@ -54,6 +54,13 @@ is_interrupted() {
     for_each "$ALL" is_interrupted "$(preload interrupt)" "$(kill -l TERM)"
 }
 
+@test "SIGTERM while bins are sorted leaves no file" {
+    cp -r "$BATS_FILE_TMPDIR/inputs/." .
+    run -143 env ASAN_OPTIONS="${ASAN_OPTIONS:-}:verify_asan_link_order=0" LD_PRELOAD="$(preload interrupt)" INTERRUPT_WITH=15 \
+        diadem split --calls contigs.tsv --bins bins.tsv --bin-calls bin_calls.tsv -o sorted contigs.fa
+    rmdir sorted
+}
+
 @test "SIGKILL in mid-write keeps the earlier result and leaves only hidden files" {
     for_each "$ALL" is_interrupted "$(preload interrupt)" "$(kill -l KILL)" ! -name '.*.partial'
 }

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import html5lib
 
-ELEMENTS = set("html head meta title style body h1 h2 p code div table tbody tr th td label input i small".split())
-ELEMENTS |= {"svg", "g", "path", "text", "circle", "rect"}
+ELEMENTS = "html|head|meta|title|style|body|h[12]|p|code|div|table|tbody|t[rhd]|label|input|i|small"
+SHAPES = "svg|g|path|text|circle|rect"
 
 
 def tag(element):
@@ -20,7 +20,7 @@ def text(element):
 class Page:
     def __init__(self, path):
         self.root = html5lib.HTMLParser(strict=True, namespaceHTMLElements=False).parse(Path(path).read_bytes())
-        assert {tag(element) for element in self.root.iter()} <= ELEMENTS
+        assert all(re.fullmatch(f"{ELEMENTS}|{SHAPES}", tag(element)) for element in self.root.iter())
         assert not [name for element in self.root.iter() for name in element.attrib if re.match("on|src|href", name)]
         assert not re.search(r"url\(|@import", self.root.find(".//style").text)
 

@@ -14,6 +14,12 @@ follow() {
     grep -q "^plastid	organelle	plastid	" bins.tsv
 }
 
+@test "cleaning assemblies" {
+    follow cleaning.md
+    [[ $(grep -c '>' clean.removed.fa) == 2 && -s sorted/eukarya/bin.1.fa && -s report.html && -s colours.csv ]]
+    grep -q 'Vibrio cholerae' regions.bed
+}
+
 @test "moving from Tiara" {
     follow tiara.md
     [[ -s out/calls.txt && -s out/plastid_contigs.fa.gz ]]

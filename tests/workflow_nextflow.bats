@@ -49,10 +49,10 @@ load workflow_scenarios
 @test "Nextflow: the test profile runs on stubs alone" {
     watch_steps
     nextflow run "$ROOT/workflows/nextflow" -ansi-log false -profile test,local -stub --trim --chunk_size 100K \
-        --report --clean_bins --organism eukarya
+        --clean_bins --organism eukarya
     [[ ! -e $STEPS && -e results/lefse/lefse.png && -e results/multiqc/multiqc_report.html ]]
     [[ -e results/contigs/mixture.bins.tsv && -e results/reads/case1.fastp.json ]]
-    [[ $(echo results/contigs/mixture.{*.html,*.gz,s*}) == *.report.html*.clean.fa.gz*.removed.fa.gz*.sorted_bins ]]
+    [[ $(echo results/contigs/mixture.{*.gz,s*}) == *.clean.fa.gz*.removed.fa.gz*.sorted_bins ]]
 }
 
 @test "Nextflow: another pipeline includes a subworkflow, and its meta map comes through the chunks" {

@@ -401,10 +401,10 @@ same_results_as() {
     diff -r -x '*.classes' -x '*.profile.tsv' -x '*.krona' -x .snakemake_timestamp expected "$1/contigs"
 }
 
-# First through the chain, in chunks; then with regions and names, for which a model is trained though there are no reads.
+# First through the chain, in chunks; then with pages, regions and names, for which a model is trained though there are no reads.
 cleans_and_reports() {
     local study='my study (é) & co; 1' reference=$EXAMPLES/reads/reference.tsv
-    local settings=("input=$study/samples.tsv" report=true clean_bins=true organism=bacteria skip_multiqc=true)
+    local settings=("input=$study/samples.tsv" clean_bins=true organism=bacteria skip_multiqc=true)
     mkdir "$study" expected
     cp "$EXAMPLES"/contigs/{fungus.fa.gz,graph.gfa.gz} "$study"
     printf '%s\tbin.1\n' scaffold_{1,2,3} contaminant >"$study/bins.tsv"
@@ -413,7 +413,7 @@ cleans_and_reports() {
         >"$study/samples.tsv"
     diadem train -q -o reads.model "$reference"
 
-    # expect NAMING TREATMENT...
+    # expect MODEL OPTION...: the plain commands' files; with a model, also those of the second run.
     expect() {
         local sample contigs organism own regions
         rm -rf expected/*
@@ -421,8 +421,8 @@ cleans_and_reports() {
             regions=(${1:+--regions "expected/$sample.regions.bed"})
             contigs=$study/graph.gfa.gz organism=bacteria own=(--bandage expected/g.bandage.csv)
             [[ $sample == g ]] || contigs=$study/fungus.fa.gz organism=eukarya \
-                own=(--bins "$study/bins.tsv" --bin-calls expected/f.bins.tsv --depth "$study/depth.txt")
-            diadem contigs -q ${1:+--read-model "$1"} "${regions[@]}" "${own[@]}" --report expected/$sample.report.html \
+                own=(--bins "$study/bins.tsv" --bin-calls expected/f.bins.tsv ${1:+--depth "$study/depth.txt"})
+            diadem contigs -q ${1:+--read-model "$1"} "${regions[@]}" "${own[@]}" ${1:+--report "expected/$sample.report.html"} \
                 -o expected/$sample.calls.tsv "$contigs"
             local split=(diadem split -q --calls "expected/$sample.calls.tsv" "${regions[@]}" "${@:2}" "$contigs")
             "${split[@]}" --organism $organism --removed expected/$sample.removed.fa.gz -o expected/$sample.clean.fa.gz
@@ -437,7 +437,7 @@ cleans_and_reports() {
     same_results_as results
     grep -q '^2	bacteria	.*	yes$' results/contigs/g.calls.tsv
 
-    watched "$1" "${settings[@]}" "reference=$reference" name_contigs=true clean_regions=cut clean_remove=short,unknown
+    watched "$1" "${settings[@]}" "reference=$reference" report=true name_contigs=true clean_regions=cut clean_remove=short,unknown
     expect reads.model --cut --remove short --remove unknown
     same_results_as results
     grep -q 'Vibrio cholerae' results/contigs/f.regions.bed

@@ -73,7 +73,7 @@ int classify_assembly(const AssemblyOptions *options, ContigSummary *summary, Er
     ContigOptions classifier = options->classifier;
     memcpy(classifier.cutoffs, options->results.cutoffs, sizeof classifier.cutoffs);
     classifier.windows = options->results.paths[RESULT_WINDOWS] != NULL;
-    classifier.regions = options->results.paths[RESULT_REGIONS] != NULL;
+    classifier.regions = options->results.paths[RESULT_REGIONS] || options->results.paths[RESULT_REPORT];
     AssemblyRun run = {options, classifier_open(&classifier, error), .results.options = options->results};
     int status = -1;
     if (run.classifier)

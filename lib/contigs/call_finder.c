@@ -71,11 +71,11 @@ static int find_row(CallFinder *finder, const Sequence *contig, ContigCall *call
 }
 
 static void make_certain(ContigCall *call) {
+    const ContigClass first = call->first == CLASS_PROKARYA ? CLASS_BACTERIA : call->first;
     for (size_t output = 0; output < FIRST_OUTPUTS; output++)
-        call->first_outputs[output] =
-            stage_output_class(1, output) == (call->first == CLASS_PROKARYA ? CLASS_BACTERIA : call->first);
+        call->first_outputs[output] = stage_output_class(1, output) == first ? 1 : 0;
     for (size_t output = 0; output < SECOND_OUTPUTS; output++)
-        call->second_outputs[output] = stage_output_class(2, output) == call->second;
+        call->second_outputs[output] = stage_output_class(2, output) == call->second ? 1 : 0;
 }
 
 int call_finder_find(CallFinder *finder, const Sequence *contig, ContigCall *call, const Region **regions,

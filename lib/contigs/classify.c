@@ -117,9 +117,8 @@ static void accept_regions(const ContigClassifier *classifier, Classified *batch
         ContigCall *contig = &batch->calls[part->contig];
         const Region region = region_of_call(&part->call, part->span);
         const int leading = leading_output(classifier->stages[0], &batch->first, part->contig);
-        const bool is_doubtful =
-            part->call.first != stage_output_class(1, (size_t)leading) &&
-            part->call.first_outputs[leading] + part->call.first_outputs[P_UNKNOWN] > MOST_REGION_DOUBT;
+        const bool is_doubtful = part->call.first != stage_output_class(1, (size_t)leading) &&
+                                 part->call.first_outputs[leading] > MOST_REGION_DOUBT;
         if (region.class == CLASS_UNKNOWN || part->call.first == contig->first || is_doubtful)
             continue;
         Region *last = contig->region_count ? (Region *)(batch->regions.data + batch->regions.length) - 1 : NULL;

@@ -11,8 +11,9 @@ enum { LINK_BATCH_BYTES = 1 << 20 };
  * part `development` of bench_regions.py is how these were chosen. */
 enum { SPEAKING_BASES = 1000 };
 #define SURE 0.95F
-/* A segment hears the calls up to so many links beyond the nearest sure one. */
-enum { FURTHER_LINKS = 4 };
+/* A segment hears the calls that are up to twice as far as the nearest sure one, and so many links more. In a tangle
+ * that genomes share, such as their rRNA, the nearest call is often another genome's. */
+enum { FURTHER_LINKS = 10 };
 
 #define UNREACHED INT32_MAX
 
@@ -175,7 +176,7 @@ static void hear_neighbours(const Graph *graph) {
     for (ContigClass c = 0; c < CLASS_COUNT; c++) {
         spread(graph, &search, class_bit(c), FROM_ALL);
         for (int i = 0; i < search.count; i++)
-            if (to_sure[i] != UNREACHED && search.distances[i] - FURTHER_LINKS <= to_sure[i])
+            if (to_sure[i] != UNREACHED && search.distances[i] <= 2 * (int64_t)to_sure[i] + FURTHER_LINKS)
                 segment_at(graph, i)->heard |= class_bit(c);
     }
     free(to_sure);

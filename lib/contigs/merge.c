@@ -20,7 +20,7 @@ static int take_second_stage(const ContigTable *first, ContigTable *second, Cont
 
 static int merge_rows(Results *results, ContigTable *first, ContigTable *second, SettledBatch *room, Error *error) {
     ContigCall call;
-    const CalledContigs one = {&call, 1, .settled = room};
+    const CalledContigs one = {&call, 1, &(Sequence){0}, .settled = room};
     int got = 0;
     while ((got = contig_table_next(first, &call, error)) > 0) {
         if (is_candidate(&call) && take_second_stage(first, second, &call, error) < 0)

@@ -18,7 +18,7 @@ void region_search_begin(RegionSearch *search, const StagePredictor *predictor, 
 
 /* For each contig in turn. Returns how many stretches cover it, or 0 if it is all alike. They live until the next. */
 size_t region_search_next(RegionSearch *search, const StagePredictor *predictor, const Prediction *contigs,
-                          size_t contig, const ClassStretch **stretches);
+                          size_t number, const ClassStretch **found);
 
 void region_search_free(RegionSearch *search);
 

@@ -100,7 +100,10 @@ RegionTable *region_table_read(const char *path, Error *error) {
     char *line = NULL;
     int got = 0;
     for (size_t length = 0, number = 1; got >= 0 && (got = input_line(input, &line, &length, error)) > 0; number++) {
-        const char *cause = strlen(line) < length ? "is binary or UTF-16, not BED text" : add_row(table, line);
+        const char *cause =
+            strcspn(line, "\r") < length
+                ? "holds a NUL byte or a lone carriage return; BED is text with lines that end in LF or CRLF"
+                : add_row(table, line);
         if (cause) {
             error_format(error, "%s: line %zu: %s", table->name, number, cause);
             got = input_explain_kind(input, NULL, error);

@@ -1,13 +1,9 @@
 #include "lib/contigs/results.h"
 
-#include <stdlib.h>
-
+#include "lib/contigs/settle.h"
 #include "lib/io/pipeline.h"
-#include "lib/taxa/lineage.h"
 
 const char *const PRIOR_NAMES[] = {"sample", "equal", NULL};
-
-#define MIXED_PART_OF_CUTOFF 0.75
 
 int results_open(Results *results, const char *input, bool model_knows_virus, Error *error) {
     ResultOptions *options = &results->options;
@@ -32,97 +28,12 @@ int results_open(Results *results, const char *input, bool model_knows_virus, Er
     return 0;
 }
 
-static bool is_prokaryotic(ContigClass class) {
-    return class_within(class, CLASS_PROKARYA);
-}
-
-/* A mixed contig's mean is shared among its parts, so the class of most of it will do; but not organelle, for which
- * stage 2 has not run. */
-static ContigClass class_of_most(const ContigCall *call, double cutoff) {
-    const ContigClass class = stage_call(1, call->first_outputs, MIXED_PART_OF_CUTOFF * cutoff);
-    return class == CLASS_ORGANELLE ? CLASS_UNKNOWN : class;
-}
-
-static uint32_t count_apart(ContigClass class, const Region *regions, uint32_t count) {
-    uint32_t apart = 0;
-    for (uint32_t i = 0; i < count; i++)
-        apart += !class_within(class, regions[i].class);
-    return apart;
-}
-
-/* Returns the contig's class. Drops the regions which that makes ordinary, and moves the others back to *kept. A contig
- * whose only regions are of the class of most of it stays `unknown`: the rest of it is in doubt. */
-static ContigClass settle_mixed(ContigCall *call, ContigClass class, double cutoff, const Region *regions,
-                                Region *kept) {
-    const uint32_t count = call->region_count;
-    if (class == CLASS_UNKNOWN && (!count || count_apart(class_of_most(call, cutoff), regions, count)))
-        class = class_of_most(call, cutoff);
-    call->region_count = 0;
-    for (uint32_t i = 0; i < count; i++)
-        if (!class_within(class, regions[i].class))
-            kept[call->region_count++] = regions[i];
-    if (count && !call->region_count)
-        call->mixing = MIXING_NONE;
-    return class;
-}
-
-static void format_regions(const Results *results, const ContigCall *call, const Region *regions, Buffer *text) {
-    for (uint32_t i = 0; i < call->region_count; i++) {
-        region_format(&regions[i], call, text);
-        if (results->namer) {
-            buffer_text(text, "\t."); /* BED's sixth column is the strand */
-            named_taxon_format(regions[i].taxon, text);
-        }
-        buffer_char(text, '\n');
-    }
-}
-
-static void format_row(const Results *results, const ContigCall *call, ContigClass class, bool is_overruled,
-                       SettledBatch *settled) {
-    contig_call_format(call, class, &settled->rows);
-    if (results->graph)
-        buffer_text(&settled->rows, is_overruled ? "\tyes" : "\tno");
-    if (results->namer) {
-        const NamedTaxon *taxon = (const NamedTaxon *)settled->taxa.data + settled->classes.length;
-        named_taxon_format(is_prokaryotic(class) ? *taxon : (NamedTaxon){0}, &settled->rows);
-    }
-    buffer_char(&settled->rows, '\n');
-}
-
-static void format_colour(const ContigCall *call, ContigClass class, bool is_overruled, Buffer *text) {
-    buffer_append(text, call->id, call->id_length);
-    buffer_format(text, ",%s,%s,%s\n", class_colour(class), class_name(class), is_overruled ? "yes" : "no");
-}
-
-static void settle_contigs(const Results *results, CalledContigs batch) {
-    SettledBatch *settled = batch.settled;
-    settled->classes.length = 0;
-    size_t found = 0, kept = 0;
-    for (ContigCall *call = batch.calls; call < batch.calls + batch.count; call++) {
-        ContigClass class = sample_mix_call(&results->mix, call, results->options.cutoffs[0]);
-        const bool is_overruled = results->graph && graph_overrules(results->graph, call, &class);
-        if (call->mixing == MIXING_FOUND) {
-            const Region *regions = regions_from(batch, found);
-            found += call->region_count;
-            class = settle_mixed(call, class, results->options.cutoffs[0], regions, regions_from(batch, kept));
-            format_regions(results, call, regions_from(batch, kept), &settled->region_rows);
-            kept += call->region_count;
-        }
-        if (results->outputs[RESULT_CONTIGS])
-            format_row(results, call, class, is_overruled, settled);
-        if (results->outputs[RESULT_COLOURS])
-            format_colour(call, class, is_overruled, &settled->colour_rows);
-        buffer_char(&settled->classes, (char)class);
-    }
-}
-
 static int write_text(Results *results, int result, const char *text, size_t length, Error *error) {
     return results->outputs[result] ? output_write(results->outputs[result], text, length, error) : 0;
 }
 
 /* They wait for the first row, so that a run which fails at once writes nothing. */
 static int write_headers(Results *results, Error *error) {
-    static const char colours[] = "Name,Colour,Class,From neighbours\n";
     if (results->has_header)
         return 0;
     results->has_header = true;
@@ -131,7 +42,7 @@ static int write_headers(Results *results, Error *error) {
                   results->namer ? TAXON_COLUMNS : "");
     const int status = write_text(results, RESULT_CONTIGS, header.data, header.length, error);
     buffer_free(&header);
-    return status < 0 ? -1 : write_text(results, RESULT_COLOURS, colours, strlen(colours), error);
+    return status < 0 ? -1 : write_text(results, RESULT_COLOURS, COLOURS_HEADER, strlen(COLOURS_HEADER), error);
 }
 
 static int drain_rows(Results *results, int result, Buffer *rows, Error *error) {
@@ -164,48 +75,6 @@ void results_prepare(const Results *results, CalledContigs batch) {
         settle_contigs(results, batch);
 }
 
-/* Whether the sample or a graph's neighbours can make the contig prokaryotic. */
-static bool may_be_named(const Results *results, const ContigCall *call) {
-    return is_prokaryotic(call->first) || call->first == CLASS_UNKNOWN || results->graph;
-}
-
-static int ask_names(Results *results, const ContigCall *call, const Region *regions, const char *bases, Error *error) {
-    if (may_be_named(results, call) && namer_ask(results->namer, bases, call->length, error) < 0)
-        return -1;
-    for (uint32_t i = 0; i < call->region_count; i++) {
-        const Span span = regions[i].span;
-        if (is_prokaryotic(regions[i].class) &&
-            namer_ask(results->namer, bases + span.start, span.end - span.start, error) < 0)
-            return -1;
-    }
-    return 0;
-}
-
-static int take_names(Results *results, CalledContigs batch, Error *error) {
-    batch.settled->taxa.length = 0;
-    Region *region = batch.regions;
-    for (const ContigCall *call = batch.calls; call < batch.calls + batch.count; call++) {
-        NamedTaxon taxon = {0};
-        if (may_be_named(results, call) && namer_answer(results->namer, &taxon, error) < 0)
-            return -1;
-        buffer_append(&batch.settled->taxa, &taxon, sizeof taxon);
-        for (uint32_t i = 0; i < call->region_count; i++, region++)
-            if (is_prokaryotic(region->class) && namer_answer(results->namer, &region->taxon, error) < 0)
-                return -1;
-    }
-    return 0;
-}
-
-/* Bandage's table has no quoting that a spreadsheet would respect too. */
-static int check_colour_name(const Results *results, const ContigCall *call, Error *error) {
-    char *name = text_printf("%.*s", (int)call->id_length, call->id);
-    int status = check_cell_name(name, error);
-    if (status == 0 && strpbrk(name, ",\""))
-        status = error_set(error, "the name \"%s\" holds a comma or a quote", name);
-    free(name);
-    return status < 0 ? error_set(error, "%s: for --bandage, %s", results->input, error->message) : 0;
-}
-
 static int keep_waiting(Results *results, const ContigCall *call, const Region *regions, const Sequence *contig,
                         Error *error) {
     if (results->options.prior == PRIOR_SAMPLE)
@@ -214,7 +83,7 @@ static int keep_waiting(Results *results, const ContigCall *call, const Region *
         return -1;
     if (results->outputs[RESULT_COLOURS] && check_colour_name(results, call, error) < 0)
         return -1;
-    if (results->namer && ask_names(results, call, regions, contig->bases, error) < 0)
+    if (results->namer && namer_ask(results->namer, call, regions, contig->bases, results->graph != NULL, error) < 0)
         return -1;
     return waiting_write(&results->waiting, call, regions, results->options.split ? contig : NULL, error);
 }
@@ -231,8 +100,8 @@ int results_add(Results *results, CalledContigs batch, Error *error) {
         if (depth_table_apply(&results->depths, call, error) < 0 ||
             (results->bins && bins_add(results->bins, call, error) < 0))
             return -1;
-        if (must_wait(results, batch) && keep_waiting(results, call, regions_from(batch, region),
-                                                      batch.contigs ? &batch.contigs[i] : NULL, error) < 0)
+        if (must_wait(results, batch) &&
+            keep_waiting(results, call, regions_from(batch, region), &batch.contigs[i], error) < 0)
             return -1;
     }
     return must_wait(results, batch) ? 0 : write_contigs(results, batch, error);
@@ -241,7 +110,10 @@ int results_add(Results *results, CalledContigs batch, Error *error) {
 static int read_waiting(void *context, void *batch, Error *error) {
     Results *results = context;
     const int got = waiting_read(&results->waiting, batch, error);
-    return got > 0 && results->namer && take_names(results, waiting_contigs(batch), error) < 0 ? -1 : got;
+    return got > 0 && results->namer &&
+                   namer_answer(results->namer, waiting_contigs(batch), results->graph != NULL, error) < 0
+               ? -1
+               : got;
 }
 
 static int settle_waiting(void *results, void *batch, int worker, Error *error) {
@@ -259,7 +131,7 @@ static int drain_waiting(Results *results, Error *error) {
     sample_mix_fit(&results->mix);
     if (results->graph && graph_settle(results->graph, &results->mix, results->options.cutoffs[0], error) < 0)
         return -1;
-    if (results->namer && namer_run(results->namer, results->options.run, error) < 0)
+    if (results->namer && namer_run(results->namer, results->options.read_threshold, results->options.run, error) < 0)
         return -1;
     const Pipeline pipeline = {results,       sizeof(WaitingBatch), read_waiting, settle_waiting,
                                write_waiting, waiting_release,      waiting_weigh};
@@ -275,7 +147,7 @@ static int write_bins_and_report(Results *results, Error *error) {
         status = output_drain(results->outputs[RESULT_BINS], &text, error);
     }
     if (status == 0 && results->report) {
-        report_format(results->report, &bins, results->outputs[RESULT_REGIONS] != NULL, &text);
+        report_format(results->report, &bins, true, &text);
         status = output_drain(results->outputs[RESULT_REPORT], &text, error);
     }
     buffer_free(&text);

@@ -39,6 +39,7 @@ typedef struct {
     const char *depth;      /* or NULL: a table of depths, for the report */
     const char *read_model; /* or NULL */
     ReadEngine *read_engine;
+    double read_threshold;
     RunOptions run; /* its output is among the paths */
 } ResultOptions;
 

@@ -33,8 +33,8 @@ size_t fragment_tile_end(const Stage *stage, const PredictedContig *contig, size
                                               : contig->length;
 }
 
-int leading_output(const Stage *stage, const Prediction *prediction, size_t contig) {
-    const float *probabilities = prediction->probabilities + contig * stage->classes.count;
+int leading_output(const Stage *stage, const Prediction *prediction, size_t number) {
+    const float *probabilities = prediction->probabilities + number * stage->classes.count;
     if (probabilities[P_EUKARYA] >= EUKARYOTE_SHARE)
         return P_EUKARYA;
     int leading = P_ORGANELLE;

@@ -23,8 +23,8 @@ typedef struct {
     Outputs usual; /* what a third of the fragments stay under */
 } Background;
 
-int leading_output(const Stage *stage, const Prediction *prediction, size_t contig);
-Background contig_background(const Stage *stage, const Prediction *prediction, size_t contig);
+int leading_output(const Stage *stage, const Prediction *prediction, size_t number);
+Background contig_background(const Stage *stage, const Prediction *prediction, size_t number);
 
 /* Of giving each class to a part with these outputs. They are bounded, so that no one part decides much, and what is
  * `unknown` fits every class. */
@@ -43,10 +43,10 @@ typedef struct {
 
 /* Replaces `stretches` by the cheapest division of the tiles, where a change of class has a cost too. Returns their
  * number. */
-size_t stretches_find(const Buffer *tiles, int leading, Buffer *stretches);
+size_t stretches_find(const Buffer *tile_list, int leading, Buffer *stretches);
 
 /* Whether a contig's fragments alone show it to be mixed. Only a model that has the class `virus` is asked that. */
 bool stage_tells_mixing(const Stage *stage);
-Mixing fragments_mixing(const Stage *stage, const Prediction *prediction, size_t contig);
+Mixing fragments_mixing(const Stage *stage, const Prediction *prediction, size_t number);
 
 #endif

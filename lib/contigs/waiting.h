@@ -18,7 +18,7 @@ void settled_batch_free(SettledBatch *batch);
 typedef struct {
     ContigCall *calls;
     size_t count;
-    const Sequence *contigs; /* NULL where they are not at hand */
+    const Sequence *contigs; /* empty ones where they are not at hand */
     Region *regions;         /* of all of them, in order */
     const Buffer *links;     /* if they are a graph's segments */
     SettledBatch *settled;
@@ -44,7 +44,7 @@ MUST_CHECK int waiting_read(Spool *spool, WaitingBatch *batch, Error *error);
 CalledContigs waiting_contigs(WaitingBatch *batch);
 
 /* For a Pipeline of WaitingBatch. */
-void waiting_release(void *batch);
+void waiting_release(void *data);
 size_t waiting_weigh(const void *batch);
 
 #endif

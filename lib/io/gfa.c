@@ -13,8 +13,10 @@ bool is_gfa(const char *text, size_t length) {
         const char *line_end = *text == '#' ? memchr(text, '\n', (size_t)(end - text)) : text;
         text = line_end ? line_end + 1 : end;
     }
-    return end - text >= 2 && *text && strchr("HSLCPWJ", *text) &&
-           (text[1] == '\t' || (*text == 'H' && (text[1] == '\n' || text[1] == '\r')));
+    /* Only lines that the parser checks, since other tables begin with a letter and a tab too. */
+    if (end - text >= 2 && *text == 'H')
+        return text[1] == '\n' || text[1] == '\r' || (end - text >= 5 && text[1] == '\t' && text[4] == ':');
+    return end - text >= 2 && (*text == 'S' || *text == 'L') && text[1] == '\t';
 }
 
 /* Takes the field at *next, which then moves past its tab. After the last field they are empty. */
@@ -60,6 +62,8 @@ int gfa_parse_line(char *line, size_t length, SegmentText *segment, Buffer *link
     char *next = line, *end = line + length, *kind;
     while (end > line && isspace((unsigned char)end[-1]))
         end--;
+    if (memchr(line, '\r', (size_t)(end - line)))
+        return error_set(error, "holds a lone carriage return; lines must end in LF or CRLF");
     if (end - line >= 3 && memcmp(line, BYTE_ORDER_MARK, 3) == 0)
         next += 3;
     if (next == end || *next == '#')

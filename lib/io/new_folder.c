@@ -6,7 +6,6 @@
 #include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "lib/base/names.h"
@@ -21,8 +20,9 @@ typedef struct {
 } SpooledPiece;
 
 struct NewFolder {
-    const char *name; /* for messages */
-    char *target, *parent, *temporary;
+    const char *path;
+    char *temporary; /* within it, since the folder itself may be a mount or someone's working folder */
+    bool was_missing;
     Spool spool;
     Names files;
     Buffer pieces; /* for each file, a Buffer of its own */
@@ -39,22 +39,14 @@ static bool is_missing_or_empty(const char *path) {
     return entries <= 2;
 }
 
-static char *parent_of(const char *path) {
-    char *copy = text_copy(path), *parent = text_copy(dirname(copy));
-    free(copy);
-    return parent;
-}
-
 NewFolder *new_folder_open(const char *path, Error *error) {
     if (!is_missing_or_empty(path)) {
         error_format(error, "%s: is not a new or empty folder; remove it, or choose another name", path);
         return NULL;
     }
     NewFolder *folder = allocate(1, sizeof *folder);
-    char *resolved = realpath(path, NULL);
-    *folder = (NewFolder){.name = path, .target = resolved ? resolved : text_copy(path)};
-    folder->spool.folder = folder->parent = parent_of(folder->target);
-    if (make_folder(folder->parent, error) == 0)
+    *folder = (NewFolder){path, .was_missing = access(path, F_OK) < 0, .spool.folder = path};
+    if (make_folder(path, error) == 0)
         return folder;
     new_folder_free(folder);
     return NULL;
@@ -92,8 +84,8 @@ static int copy_pieces(Spool *spool, const Buffer *list, Output *output, Error *
 }
 
 static int write_file(NewFolder *folder, size_t number, Error *error) {
-    char *path = text_printf("%s/%s", folder->temporary, folder->files.texts[number]), *parent = parent_of(path);
-    Output *output = make_folder(parent, error) < 0 ? NULL : output_open(path, error);
+    char *path = text_printf("%s/%s", folder->temporary, folder->files.texts[number]), *parent = text_copy(path);
+    Output *output = make_folder(dirname(parent), error) < 0 ? NULL : output_open(path, error);
     int status = output ? copy_pieces(&folder->spool, (Buffer *)folder->pieces.data + number, output, error) : -1;
     if (status == 0)
         status = output_commit(output, error);
@@ -103,17 +95,29 @@ static int write_file(NewFolder *folder, size_t number, Error *error) {
     return status;
 }
 
+/* Moves the file up, or the subfolder that it is in, unless that has moved already. */
+static int move_up(const NewFolder *folder, const char *file, Error *error) {
+    const int length = (int)strcspn(file, "/");
+    char *from = text_printf("%s/%.*s", folder->temporary, length, file),
+         *to = text_printf("%s/%.*s", folder->path, length, file);
+    const int status = access(from, F_OK) == 0 && rename(from, to) < 0 ? error_system(error, to) : 0;
+    free(from);
+    free(to);
+    return status;
+}
+
 int new_folder_commit(NewFolder *folder, Error *error) {
-    folder->temporary = unfinished_name(folder->parent, "folder");
+    folder->temporary = unfinished_name(folder->path, "files");
     if (unfinished_create_folder(folder->temporary) < 0)
-        return error_system(error, folder->name);
-    struct stat existing;
-    if (stat(folder->target, &existing) == 0)
-        chmod(folder->temporary, existing.st_mode & 07777);
+        return error_system(error, folder->path);
     for (size_t i = 0; i < folder->files.count; i++)
         if (write_file(folder, i, error) < 0)
             return -1;
-    return rename(folder->temporary, folder->target) < 0 ? error_system(error, folder->name) : 0;
+    for (size_t i = 0; i < folder->files.count; i++)
+        if (move_up(folder, folder->files.texts[i], error) < 0)
+            return -1;
+    folder->was_missing = false;
+    return 0;
 }
 
 void new_folder_free(NewFolder *folder) {
@@ -129,7 +133,7 @@ void new_folder_free(NewFolder *folder) {
     names_free(&folder->files);
     spool_free(&folder->spool);
     free(folder->temporary);
-    free(folder->parent);
-    free(folder->target);
+    if (folder->was_missing)
+        rmdir(folder->path);
     free(folder);
 }

@@ -1,5 +1,5 @@
-/* A folder of any number of files, which are appended to in any order. It appears under its name only when complete,
- * and never mixes with an earlier run's files. */
+/* A folder of any number of files, which are appended to in any order. They appear only when all are complete,
+ * and never mix with an earlier run's files. */
 #ifndef DIADEM_IO_NEW_FOLDER_H
 #define DIADEM_IO_NEW_FOLDER_H
 
@@ -7,7 +7,7 @@
 
 typedef struct NewFolder NewFolder;
 
-/* Fails if the path is anything but missing or an empty folder. */
+/* Borrows the path. Fails if it is anything but missing or an empty folder. */
 NewFolder *new_folder_open(const char *path, Error *error);
 
 /* Takes the buffer's bytes and empties it. The file's name may begin with subfolders; it is compressed if it ends in
@@ -16,7 +16,7 @@ MUST_CHECK int new_folder_append(NewFolder *folder, const char *file, Buffer *te
 
 MUST_CHECK int new_folder_commit(NewFolder *folder, Error *error);
 
-/* Always call it. A folder that was not committed is removed. Accepts NULL. */
+/* Always call it. What was not committed is removed. Accepts NULL. */
 void new_folder_free(NewFolder *folder);
 
 #endif

@@ -5,6 +5,7 @@
 int contigs_main(int argc, char **argv) {
     AssemblyOptions run = {.classifier = {.min_length = -1, .guarded_cutoffs = {DEFAULT_CUTOFF, DEFAULT_CUTOFF}}};
     ResultArguments given = {0};
+    double read_threshold = DEFAULT_NAME_THRESHOLD;
     const Option options[] = {
         {"min-length", 'm', "N", "call shorter contigs `short` [1000; 3000 with Tiara's weights]",
          .integer = &run.classifier.min_length, .max = UINT32_MAX},
@@ -14,10 +15,12 @@ int contigs_main(int argc, char **argv) {
         {"windows", 0, "BED", "also write each fragment's call as a BED track", .text = &given.windows},
         {"regions", 0, "BED", "also write the stretches whose class differs from their contig's",
          .text = &given.regions},
-        {"report", 0, "HTML", "also write a page that shows the result", .text = &given.report},
+        {"report", 0, "HTML", "also write a page that shows the result, with those stretches", .text = &given.report},
         DEPTH_OPTION(&given.depth),
         {"read-model", 0, "MODEL", "name prokaryotic contigs and regions by this model, from `diadem train`",
          .text = &given.read_model},
+        {"read-threshold", 0, "P", "the confidence that such a name must exceed [0.9]", .real = &read_threshold,
+         .max = 1},
         MODEL_OPTION(&run.classifier.model),
         {"k1", 0, "K", "the k of stage 1, if the model has several [the largest]", .integer = &run.classifier.k[0],
          .min = 1, .max = MAX_K},
@@ -40,6 +43,7 @@ int contigs_main(int argc, char **argv) {
     Call call = cli_parse(&command, argc, argv);
     run.results = result_options(&call, &given);
     run.results.read_engine = given.read_model ? read_engine_for(given.read_model) : NULL;
+    run.results.read_threshold = read_threshold;
     bool bins_are_input = call.argument_count == 0 && given.bins && is_folder(given.bins);
     run.input = bins_are_input ? NULL : cli_input(&call, 0);
     run.classifier.model = contig_model(run.classifier.model);

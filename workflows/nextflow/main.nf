@@ -51,7 +51,7 @@ workflow DIADEM {
         .map { _meta, path -> path }
     model = trained.mix(channel.fromList(filesOf(plan.model))).first()
 
-    finds_regions = isOn(settings, 'regions') || settings.clean_regions
+    finds_regions = isOn(settings, 'regions') || isOn(settings, 'report') || settings.clean_regions
     assemblies = channel.fromList(with_contigs).map { sample ->
         def meta = metaOf(sample.id, plan.contig_build, settings, ['cutoff', 'prior', 'min_length'])
         def kind = [graph: sample.is_graph, regions: finds_regions ? true : null].findAll { _key, value -> value }

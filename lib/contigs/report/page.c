@@ -218,7 +218,7 @@ static void format_mixed(Buffer *page, const Report *report, bool has_regions) {
     if (!has_regions)
         buffer_text(
             page,
-            "<p><code>--regions</code> finds shorter stretches of another class, and shows where they are.</p>\n");
+            "<p><code>diadem contigs --regions</code> finds shorter stretches of another class, and shows where they are.</p>\n");
     if (!count)
         return;
     note_cut(page, count, sum_of(report->summary.mixed), has_regions ? "with the most bases in regions" : "longest");

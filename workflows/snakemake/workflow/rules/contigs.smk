@@ -1,7 +1,7 @@
 """Contigs to calls, bin calls, a FASTA file for each class, and a summary."""
 
 BINNED = [name for name, sample in SAMPLES.items() if sample["bin_table"] or sample["bin_fastas"]]
-FINDS_REGIONS = bool(config["regions"] or config["clean_regions"])
+FINDS_REGIONS = bool(config["regions"] or config["report"] or config["clean_regions"])
 NAMING_MODEL = READ_MODEL if config["name_contigs"] else []
 CONTIG_MODEL = option("--model", folder_of(PLAN["contig_model"]))
 CALL_OPTIONS = " ".join([option("-p", config["cutoff"]), option("--prior", config["prior"])])
