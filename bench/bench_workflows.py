@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import shutil
+from collections.abc import Mapping
 from pathlib import Path
 
 from measure import command, measure, options, print_table, run
@@ -26,12 +27,15 @@ def write_study(real: Path, folder: Path) -> None:
     (folder / "samples.tsv").write_text("".join(rows))
 
 
-def plain_commands(model: Path) -> str:
+def plain_commands(model: Path, cleans: bool = False) -> str:
+    options = "--regions $s.bed --report $s.html" * cleans
+    cleaning = 'diadem split --calls $s.tsv --organism bacteria --regions $s.bed --cut -o $s.fa.gz "$fasta"' * cleans
     return f"""
     model={command(model)}
     mkdir -p results/cohort contigs reads
     tail -n +2 ../samples.tsv | while IFS=$'\\t' read -r s fasta first second; do
-        diadem contigs -t {THREADS} --split $s.classes --gzip -o $s.tsv "$fasta"
+        diadem contigs -t {THREADS} --split $s.classes --gzip {options} -o $s.tsv "$fasta"
+        {cleaning}
         diadem abundance profile --sample $s --krona contigs/$s.krona -o contigs/$s.tsv $s.tsv
         diadem reads -t {THREADS} --model "$model" -o $s.tsv.gz ../$first ../$second
         diadem abundance profile --model "$model" --sample $s --kraken $s.kreport --krona reads/$s.krona \\
@@ -43,8 +47,8 @@ def plain_commands(model: Path) -> str:
     done"""
 
 
-def engine_commands(model: Path, one_pass: bool) -> dict[str, str]:
-    settings = {"input": "../samples.tsv", "model": model, "skip_multiqc": True, "one_pass": one_pass}
+def engine_commands(model: Path, more: Mapping[str, object]) -> dict[str, str]:
+    settings = {"input": "../samples.tsv", "model": model, "skip_multiqc": True, **more}
     nextflow = shutil.which("nextflow") or DEPS / "nextflow/bin/nextflow"
     flags = [word for name, value in settings.items() for word in (f"--{name}", value)]
     snakemake = ["-s", WORKFLOWS / "snakemake/workflow/Snakefile", "--cores", THREADS, "--scheduler", "greedy"]
@@ -62,8 +66,10 @@ def time_in(folder: Path, script: str) -> str:
 
 
 def time_engines(study: Path, model: Path) -> None:
-    rows = [["plain commands", "", time_in(study / "plain", plain_commands(model)), ""]]
-    commands = [engine_commands(model, one_pass) for one_pass in (False, True)]
+    rows = [["plain commands", "", time_in(study / "plain", plain_commands(model))]]
+    rows[0] += [time_in(study / "cleaning", plain_commands(model, cleans=True)), ""]
+    cleaning = {"report": True, "organism": "bacteria", "clean_regions": "cut"}
+    commands = [engine_commands(model, more) for more in ({}, {"one_pass": True}, cleaning)]
     for engine in commands[0]:
         row = [engine]
         for scripts in commands:
@@ -71,8 +77,10 @@ def time_engines(study: Path, model: Path) -> None:
             row.append(time_in(study / "run", scripts[engine]))
             for table in TABLES:
                 run(command("cmp", *(study / folder / "results/cohort" / table for folder in ("plain", "run"))))
-        rows.append([*row, time_in(study / "run", commands[1][engine])])
-    print_table(f"{len(SAMPLES)} samples, seconds", ["", "chain", "one pass", "one pass again"], rows)
+        rows.append([*row, time_in(study / "run", commands[-1][engine])])
+    print_table(
+        f"{len(SAMPLES)} samples, seconds", ["", "chain", "one pass", "with pages and cleaning", "that again"], rows
+    )
 
 
 def time_chunking(study: Path, model: Path) -> None:

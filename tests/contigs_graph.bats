@@ -105,6 +105,7 @@ with open("in.gfa", "w") as graph, open("in.fa", "w") as fasta:
     refused 'begins with +, which spreadsheets' 'S\t+1+1\tACGT' --bandage out.csv
     refused 'holds a comma' 'S\ta,b\tACGT' --bandage out.csv
     refused 'is not a GFA graph, which --bandage needs' '>1\nACGT' --bandage out.csv
+    fails_with 1 'is an assembly graph, not reads' diadem reads --model "$ROOT/tests/data/released/reads.3.model" "$GRAPH"
     run_chain "$BUILT_IN" "$FUNGUS"
     fails_with 1 'is not a GFA graph' diadem merge --graph "$FUNGUS" stage1.tsv stage2.tsv
     fails_with 1 'a link leads to "1"' diadem merge --graph "$GRAPH" stage1.tsv stage2.tsv

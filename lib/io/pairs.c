@@ -146,6 +146,11 @@ int pairs_parse(PairBatch *batch, Error *error) {
     if (batch->is_parsed)
         return 0;
     batch->is_parsed = true;
+    for (const SequenceBatch *file = batch->files; file < batch->files + 2; file++)
+        if (file->is_graph)
+            return error_set(error,
+                             "%s: is an assembly graph, not reads; `diadem contigs --read-model` names its segments",
+                             file->file);
     if (sequences_parse(&batch->files[0], error) < 0 || sequences_parse(&batch->files[1], error) < 0)
         return -1;
     if (batch->has_two_files)
