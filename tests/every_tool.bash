@@ -11,7 +11,7 @@ out/plastid.fa.gz             contigs --model contigs --exact --split out --gzip
 out/r                         contigs --model contigs --regions out/b --report out/r --depth depth.tsv --read-model seeds.model -o out/c contigs.fa
 out/r                         contigs --model contigs --bandage out/r -o out/c graph.gfa
 out/r                         report --calls contigs.tsv --regions regions.bed --bin-calls bin_calls.tsv --depth depth.tsv -o out/r contigs.fa
-out/r                         split --calls contigs.tsv --organism plastid --regions regions.bed --cut -o out/r contigs.fa
+out/r                         split --calls contigs.tsv --organism plastid --regions regions.bed --cut --removed out/gone -o out/r contigs.fa
 out/r                         tiara --model contigs --k1 4 --k2 4 --tf all -o out/r -i contigs.fa
 out/r                         kmerize --model contigs -o out/r contigs.fa
 out/r.gz                      kmerize --text -o out/r.gz counts

@@ -3,7 +3,7 @@
 #include <math.h>
 
 /* A doubtful fragment is cut into tiles, each of which is judged with its flanks. */
-enum { TILES_PER_FRAGMENT = 3, FLANK_BASES = 100 };
+enum { TILES_PER_FRAGMENT = 3, FLANK_BASES = 100, LONGEST_BRIDGE = 2200 };
 /* A border moves in steps, each of which is judged in the same way. */
 enum { STEP_BASES = 200, MOST_STEPS = 8 };
 
@@ -90,6 +90,22 @@ static void lay_tiles(RegionSearch *search, const Stage *stage, const Prediction
     }
 }
 
+/* A way from one foreign class to another is cheaper through a tile of the contig's own, which is then not real.
+ * Returns how many stretches are left. */
+static size_t drop_bridges(ClassStretch *stretches, size_t count, int leading) {
+    size_t kept = 1;
+    for (size_t i = 1; i < count; i++) {
+        const Span span = stretches[i].span;
+        if (stretches[i].output == leading && i + 1 < count && span_length(span) < LONGEST_BRIDGE)
+            stretches[kept - 1].span.end = stretches[i + 1].span.start = span.start + span_length(span) / 2;
+        else if (stretches[i].output == stretches[kept - 1].output)
+            stretches[kept - 1].span.end = span.end;
+        else
+            stretches[kept++] = stretches[i];
+    }
+    return kept;
+}
+
 /* Moves the border between two stretches to where short windows most agree with each on its side. It stays within the
  * nearer half of each. */
 static void refine_border(Prediction *probes, const StagePredictor *predictor, const PredictedContig *contig,
@@ -123,8 +139,9 @@ size_t region_search_next(RegionSearch *search, const StagePredictor *predictor,
         return 0;
     const Background *background = (const Background *)search->backgrounds.data + number;
     lay_tiles(search, predictor->stage, contigs, contig, background);
-    const size_t count = stretches_find(&search->tiles, background->leading, &search->stretches);
+    size_t count = stretches_find(&search->tiles, background->leading, &search->stretches);
     ClassStretch *stretches = (ClassStretch *)search->stretches.data;
+    count = drop_bridges(stretches, count, background->leading);
     for (size_t i = 1; i < count; i++)
         refine_border(&search->probes, predictor, contig, background, &stretches[i - 1], &stretches[i]);
     *found = stretches;
