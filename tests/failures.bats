@@ -40,7 +40,7 @@ writes_to_closed_pipe() {
 
 @test "a closed pipe ends a tool quietly, and takes its other outputs with it" {
     exec 8> >(:)
-    wait $!
+    while (echo >&8) 2>/dev/null; do sleep 0.01; done # bash's `wait` can lose a process substitution that has ended
     for_each "$TOOLS" writes_to_closed_pipe
 }
 
