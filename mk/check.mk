@@ -1,5 +1,5 @@
 # Tests, linters and benchmarks.
-.PHONY: test test-peers sanitize races lint format bench plots
+.PHONY: test test-programs sanitized-programs test-peers sanitize races lint format bench plots
 
 TESTS ?= $(wildcard tests/*.bats)
 PEER_TESTS ?= $(wildcard tests/peers/*.bats)
@@ -10,7 +10,9 @@ TEST_ENV = PATH="$(abspath $(BIN)):$(abspath $(VENV))/bin:$$PATH" DIADEM_BUILD="
 have-test-tools:
 	@command -v bats >/dev/null || { echo 'The test tools are not installed: run "make deps test".' >&2; exit 1; }
 
-test: have-test-tools all $(UNIT_TESTS)
+test-programs: all $(UNIT_TESTS)
+
+test: have-test-tools test-programs
 	$(TEST_ENV) tests/run $(TESTS)
 
 test-peers: all
@@ -20,21 +22,25 @@ test-peers: all
 # Left out: tests of engines and packages, which run the same code again, and those under a memory cap, where ASan cannot start.
 UNSANITIZED_TESTS := tests/workflow% tests/install% tests/tutorials.bats tests/limits.bats
 SANITIZERS := address,undefined
-# $(call test_with,FOLDER,SANITIZERS,TESTS)
-define test_with
+# $(call make_with,FOLDER,SANITIZERS,GOAL)
+define make_with
 	mkdir -p $(BUILD)/$(1)
 	ln -sfn $(CURDIR)/models $(BUILD)/$(1)/models
 	+ASAN_OPTIONS=exitcode=99:allocator_may_return_null=1 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1 \
-		TSAN_OPTIONS=exitcode=99:halt_on_error=1 DIADEM_SANITIZED=1 $(MAKE) test TESTS="$(3)" BUILD=$(BUILD)/$(1) BIN=$(BUILD)/$(1)/bin \
-		CFLAGS="-O2 -g -fsanitize=$(2) -fno-sanitize-recover=all -fno-omit-frame-pointer"
+		TSAN_OPTIONS=exitcode=99:halt_on_error=1 DIADEM_SANITIZED=1 $(MAKE) $(3) BUILD=$(BUILD)/$(1) BIN=$(BUILD)/$(1)/bin \
+		CFLAGS="-O2 -g1 -fsanitize=$(2) -fno-sanitize-recover=all -fno-omit-frame-pointer"
 endef
 
 sanitize:
-	$(call test_with,sanitize,$(SANITIZERS),$(filter-out $(UNSANITIZED_TESTS),$(TESTS)))
+	$(call make_with,sanitize,$(SANITIZERS),test TESTS="$(filter-out $(UNSANITIZED_TESTS),$(TESTS))")
 
 RACE_TESTS ?= tests/pipeline.bats
 races:
-	$(call test_with,races,thread,$(RACE_TESTS))
+	$(call make_with,races,thread,test TESTS="$(RACE_TESTS)")
+
+sanitized-programs:
+	$(call make_with,sanitize,$(SANITIZERS),test-programs)
+	$(call make_with,races,thread,test-programs)
 
 FILES ?= $(shell git ls-files --cached --others --exclude-standard)
 C_FILES = $(filter %.c %.h %.cu %.cuh,$(FILES))

@@ -5,7 +5,7 @@ SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 listed = $(sort $(shell sed 's/\x23.*//' $(1)))
 apt_install = $(SUDO) apt-get update -qq && \
 	$(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $(call listed,$(1))
-venv_install = { test -x $(1)/bin/pip || /usr/bin/python3 -m venv $(1); } && $(1)/bin/pip install -q -r $(2)
+venv_install = { test -x $(1)/bin/pip || /usr/bin/python3 -m venv $(1); } && $(1)/bin/pip install -q --no-compile -r $(2)
 
 # `make deps GOAL...` installs only what those goals need, and compiles for them on every CPU. Alone, it prepares for
 # `make test`.

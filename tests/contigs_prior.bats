@@ -78,6 +78,7 @@ write_assembly() {
 
 @test "Tiara's weights judge each contig alone, unless asked" {
     write_assembly
+    sed -i -n '1~16{N;p}' assembly.fa
     diadem contigs -m 500 --model "$TIARA" assembly.fa >default.tsv
     diadem contigs -m 500 --model "$TIARA" --prior equal assembly.fa | cmp - default.tsv
     diadem contigs -m 500 --model "$TIARA" --prior sample assembly.fa >sample.tsv

@@ -124,6 +124,15 @@ sweeps_caps() {
 out/r contigs --exact -o out/r contigs.whole.fa" sweeps_caps "$(preload many_cpus)"
 }
 
+@test "a network's memory does not grow with the number of reads" {
+    for count in 400000 1600000; do
+        awk -v count=$count 'BEGIN { for (i = 0; i < count; i++) printf ">r%d\nACGTTGCA\n", i }' |
+            /usr/bin/time -f %M -o kilobytes.$count \
+                diadem lstmattn predict -q -t 2 --model "$BATS_FILE_TMPDIR/inputs/network.model" - >/dev/null
+    done
+    (($(<kilobytes.1600000) < $(<kilobytes.400000) + 4000))
+}
+
 @test "a header may have 1 MB; a longer one, and a line without end, are refused" {
     { printf '>' && head -c 1048576 <(endless x) && printf '\nACGT\n'; } >longest.fa
     [[ $(capped 300 diadem contigs -t 1 longest.fa | wc -c) -gt 1048576 ]]

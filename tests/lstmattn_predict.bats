@@ -74,15 +74,6 @@ setup_file() {
     cmp <(probabilities 5 --model "$MODEL" useless.fa useful.fa) <(probabilities 5 --model "$MODEL" useful.fa)
 }
 
-@test "memory does not grow with the number of reads" {
-    for count in 400000 1600000; do
-        awk -v count=$count 'BEGIN { for (i = 0; i < count; i++) printf ">r%d\nACGTTGCA\n", i }' |
-            ASAN_OPTIONS=$ASAN_OPTIONS:quarantine_size_mb=0 /usr/bin/time -f %M -o kilobytes.$count \
-                diadem lstmattn predict -q -t 2 --model "$MODEL" - >/dev/null
-    done
-    (($(<kilobytes.1600000) < $(<kilobytes.400000) + 4000))
-}
-
 @test "a model whose sizes or weights are unsound is refused" {
     while IFS='|' read -r message edit; do
         edit_model "$MODEL" bad.model "$edit"

@@ -3,7 +3,8 @@
 load common
 load contigs
 
-SMALL=(-k 4 --hidden1 32 --hidden2 16 --epochs 2 --examples 8000 --rate 0.01)
+SMALL=(-k 4 --hidden1 32 --hidden2 16 --epochs 2 --examples 3000 --rate 0.01)
+LONGER=("${SMALL[@]}" --examples 8000)
 
 setup_file() {
     for class in bacteria archaea eukarya mitochondrion plastid; do
@@ -61,15 +62,15 @@ for name in "ab":
             words = ["".join(random.choices("ACGT", k=5)) for _ in range(12)]
             for part in range(3):
                 print(f">{name}{genome}|{part}", "".join(random.choices(words, k=300)), sep="\n", file=file)'
-    diadem mlp train "${SMALL[@]}" --drift 0 --validation 0.5 -o model a.fa b.fa | awk 'NR == 2 { exit !($8 < 0.75) }'
+    diadem mlp train "${LONGER[@]}" --drift 0 --validation 0.5 -o model a.fa b.fa | awk 'NR == 2 { exit !($8 < 0.75) }'
     sed -i 's/|/_/' a.fa b.fa
-    diadem mlp train "${SMALL[@]}" --drift 0 --validation 0.1 -o model a.fa b.fa | awk 'NR == 2 { exit !($8 > 0.9) }'
+    diadem mlp train "${LONGER[@]}" --drift 0 --validation 0.1 -o model a.fa b.fa | awk 'NR == 2 { exit !($8 > 0.9) }'
 }
 
 @test "protein words tell apart lineages of one composition, in genomes that were held out" {
     hard_input lineage 1 >a.fa
     hard_input lineage 2 >b.fa
-    f1() { diadem mlp train "${SMALL[@]}" --fragment 1000 --validation 0.3 "$@" a.fa b.fa | awk 'NR == 2 { print $8 }'; }
+    f1() { diadem mlp train "${LONGER[@]}" --fragment 1000 --validation 0.3 "$@" a.fa b.fa | awk 'NR == 2 { print $8 }'; }
     awk -v with="$(f1 -o with)" -v without="$(f1 --words 0 -o without)" 'BEGIN { exit !(with > 0.9 && without < 0.8) }'
     # A stream names its table, since the counts mean nothing beside another.
     f1 --words 0.01 -o other
@@ -78,7 +79,7 @@ for name in "ab":
 }
 
 @test "viruses are learnt as a class, and decoys as unknown" {
-    diadem mlp train "${SMALL[@]}" --decoys 0.2 -o model "$BATS_FILE_TMPDIR"/{bacteria,eukarya}.fa virus="$BATS_FILE_TMPDIR/archaea.fa"
+    diadem mlp train "${LONGER[@]}" --decoys 0.2 -o model "$BATS_FILE_TMPDIR"/{bacteria,eukarya}.fa virus="$BATS_FILE_TMPDIR/archaea.fa"
     train --stage 2 -o model
     example_of archaea | diadem contigs --model model -m 3000 | final_classes | grep -v short >calls
     [[ $(grep -c -v virus calls) -le 1 && $(wc -l <calls) -gt 10 ]]

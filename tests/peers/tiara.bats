@@ -3,15 +3,16 @@
 load ../common
 load ../contigs
 
+# More threads double its CPU time, and gain nothing.
 real_tiara() {
-    "$DIADEM_DEPS/tiara/bin/tiara" "$@" >/dev/null
+    OMP_NUM_THREADS=1 "$DIADEM_DEPS/tiara/bin/tiara" "$@" >/dev/null
 }
 
 @test "on the packaged files, at every k: the same labels, and probabilities within 1e-4 (--exact) and 0.05" {
     unpack_tiara_tests
     zcat test_data/*.fasta.gz | sed '/>/!y/acgtn/ACGTN/' >in.fa
     for pair in "6 7" "4 4" "5 5" "4 6"; do
-        options=(-i in.fa --k1 "${pair% *}" --k2 "${pair#* }" --pr -t 2)
+        options=(-i in.fa --k1 "${pair% *}" --k2 "${pair#* }" --pr -t 1)
         real_tiara "${options[@]}" -o theirs.txt
         diadem-tiara "${options[@]}" -o ours.txt
         close_to 0.05 ours.txt theirs.txt
