@@ -109,6 +109,7 @@ clean() {
     fails_with 1 'has no row for contig' diadem split --calls calls.tsv --organism eukarya -o out.fa "$EXAMPLE"
     nothing_written out.removed.fa
     fails_with 2 'eukarya' "${call[@]}" --organism fungi
+    fails_with 2 'fungus.fa.gz and extra.fa' "${call[@]}" --organism eukarya extra.fa
     fails_with 2 '--regions goes with either --mask or --cut' "${call[@]}" --organism eukarya --cut
     fails_with 2 '--regions goes with either' "${call[@]}" --organism eukarya --regions regions.bed
     fails_with 2 "organism's own class" "${call[@]}" --organism bacteria --remove prokarya

@@ -101,8 +101,11 @@ int main(int argc, char **argv) {
         cli_refuse(&call, "give either --calls or --candidates");
     if (clean.organism || clean.removed || clean.options.bins || clean.options.bin_calls || cleaning->confidence >= 0 ||
         cleaning->regions || cleaning->masks || clean.cuts) {
-        if (reads.model || reads.outputs[1] || call.argument_count > 1)
-            cli_refuse(&call, "cleaning is for one file of contigs, and takes no option for reads");
+        if (reads.model || reads.outputs[1])
+            cli_refuse(&call, "cleaning is for contigs, and takes no option for reads");
+        if (call.argument_count > 1)
+            cli_refuse(&call, "cleaning takes one file of contigs, but got %s and %s", call.arguments[0],
+                       call.arguments[1]);
         cleaning->calls = calls;
         cleaning->confidence = cleaning->confidence < 0 ? DEFAULT_CLEAN_CONFIDENCE : cleaning->confidence;
         clean.options.gzip = gzip;

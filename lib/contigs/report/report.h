@@ -15,6 +15,7 @@ void report_free(Report *report);
 /* For a call that was measured. The regions' taxa must live until the page is made. */
 void report_add(Report *report, const ContigCall *call, ContigClass class, const Region *regions);
 
+/* Unless regions were sought, the page says how to find them, and not that there are none. */
 void report_format(Report *report, const BinCalls *bins, bool regions_were_sought, Buffer *page);
 
 /* The same page from files, as `diadem report` makes it. The last three may be NULL. */
