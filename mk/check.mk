@@ -1,7 +1,9 @@
 # Tests, linters and benchmarks.
 .PHONY: test test-programs sanitized-programs test-peers sanitize races lint format bench plots
 
-TESTS ?= $(wildcard tests/*.bats)
+# Files run two at a time, so the longest come first.
+TESTS ?= $(wildcard tests/workflow*.bats) $(filter-out tests/workflow%,$(wildcard tests/*.bats))
+TEST_JOBS ?= 2
 PEER_TESTS ?= $(wildcard tests/peers/*.bats)
 TEST_ENV = PATH="$(abspath $(BIN)):$(abspath $(VENV))/bin:$$PATH" DIADEM_BUILD="$(abspath $(BUILD))" \
 	DIADEM_DEPS="$(abspath $(DEPS))"
@@ -13,7 +15,7 @@ have-test-tools:
 test-programs: all $(UNIT_TESTS)
 
 test: have-test-tools test-programs
-	$(TEST_ENV) tests/run $(TESTS)
+	$(TEST_ENV) tests/run $(if $(filter-out 1,$(TEST_JOBS)),--jobs $(TEST_JOBS) --no-parallelize-within-files) $(TESTS)
 
 test-peers: all
 	$(TEST_ENV) tests/run $(PEER_TESTS)

@@ -19,7 +19,7 @@ test test-peers bench: tiara-models
 CONDA ?= micromamba
 deps-tiara: $(DEPS)/tiara/bin/tiara
 $(DEPS)/tiara/bin/tiara:
-	$(CONDA) create -y -q -p $(abspath $(DEPS))/tiara -c conda-forge tiara=1.0.3
+	MAMBA_COMPILE_PYC=false $(CONDA) create -y -q -p $(abspath $(DEPS))/tiara -c conda-forge tiara=1.0.3
 test-peers deps-bench: deps-tiara
 
 # The rRNA genes that the model is trained and tested on.
