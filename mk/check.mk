@@ -1,9 +1,9 @@
 # Tests, linters and benchmarks.
 .PHONY: test test-programs sanitized-programs test-peers sanitize races lint format bench plots
 
-# Files run two at a time, so the longest come first.
+# Files run side by side, so the longest come first.
 TESTS ?= $(wildcard tests/workflow*.bats) $(filter-out tests/workflow%,$(wildcard tests/*.bats))
-TEST_JOBS ?= 2
+TEST_JOBS ?= 3
 PEER_TESTS ?= $(wildcard tests/peers/*.bats)
 TEST_ENV = PATH="$(abspath $(BIN)):$(abspath $(VENV))/bin:$$PATH" DIADEM_BUILD="$(abspath $(BUILD))" \
 	DIADEM_DEPS="$(abspath $(DEPS))"
@@ -15,13 +15,15 @@ have-test-tools:
 test-programs: all $(UNIT_TESTS)
 
 test: have-test-tools test-programs
-	$(TEST_ENV) tests/run $(if $(filter-out 1,$(TEST_JOBS)),--jobs $(TEST_JOBS) --no-parallelize-within-files) $(TESTS)
+	$(TEST_ENV) tests/run $(if $(filter-out 1,$(TEST_JOBS)),--jobs $(TEST_JOBS) --no-parallelize-within-files) \
+		$(if $(DIADEM_SANITIZED),--filter-tags '!unsanitized') $(TESTS)
 
 test-peers: all
 	$(TEST_ENV) tests/run $(PEER_TESTS)
 
 # The same tests on a second build. A finding exits with status 99, which no test expects.
 # Left out: tests of engines and packages, which run the same code again, and those under a memory cap, where ASan cannot start.
+# So are slow tests with the tag `unsanitized`, which judge what is learnt, or another program, by code that other tests run.
 UNSANITIZED_TESTS := tests/workflow% tests/install% tests/tutorials.bats tests/limits.bats
 SANITIZERS := address,undefined
 # $(call make_with,FOLDER,SANITIZERS,GOAL)

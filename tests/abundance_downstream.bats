@@ -47,6 +47,7 @@ reads = {node.get("name"): [int(v.text or 0) for v in node.find("magnitude")] fo
 assert reads["all"] == [1000, 40, 30, 0, 5] and reads["Bacillus"] == [100, 40], reads'
 }
 
+# bats test_tags=unsanitized
 @test "LEfSe finds the taxon that differs, beside samples with nothing classified" {
     printf 'sample,group,site\nnone,well,a\nempty,ill,b\nall,well,b\n' >samples.csv
     sites=(a b)
@@ -69,6 +70,7 @@ assert reads["all"] == [1000, 40, 30, 0, 5] and reads["Bacillus"] == [100, 40], 
     done
 }
 
+# bats test_tags=unsanitized
 @test "a table with a hierarchy gets the scores that LEfSe gives it directly" {
     python3 -c '
 import random

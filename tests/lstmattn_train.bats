@@ -7,6 +7,7 @@ setup_file() {
     make_genomes
 }
 
+# bats test_tags=unsanitized
 @test "the compact preset learns, from a folder of genomes" {
     diadem lstmattn train --steps 15 --pretrain-steps 100 --batch 48 -o model "$FILES/genomes" 2>log
     grep -q 'k 8, embedding 32, LSTM 32, attention 32 x 4 rows, dense 256' log

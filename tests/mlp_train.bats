@@ -52,6 +52,7 @@ right_calls() {
     fails_with 1 "has classes of its own" diadem contigs --model model "$EXAMPLE"
 }
 
+# bats test_tags=unsanitized
 @test "validation holds out whole genomes, so it cannot be passed by heart" {
     # Two classes of random genomes, each with a composition of its own: there is nothing to learn but the genomes.
     python -c 'import random
@@ -67,6 +68,7 @@ for name in "ab":
     diadem mlp train "${LONGER[@]}" --drift 0 --validation 0.1 -o model a.fa b.fa | awk 'NR == 2 { exit !($8 > 0.9) }'
 }
 
+# bats test_tags=unsanitized
 @test "protein words tell apart lineages of one composition, in genomes that were held out" {
     hard_input lineage 1 >a.fa
     hard_input lineage 2 >b.fa

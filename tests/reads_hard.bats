@@ -26,6 +26,7 @@ count_of() {
     calls_of "$1" | awk -F'\t' -v taxon="^($2)\$" '$2 ~ taxon { n++ } END { print n + 0 }'
 }
 
+# bats test_tags=unsanitized
 @test "a new strain gets its species, however many strains the model has" {
     for count in 8 31 33 60 200; do
         strain_calls "$WORLD/$count.tsv"
@@ -34,6 +35,7 @@ count_of() {
     (($(called calls.tsv last 'G many|strain199') == 100 && $(called calls.tsv last strain199) >= 40))
 }
 
+# bats test_tags=unsanitized
 @test "a gene of 200 strains or species and of another phylum is their common ancestor's, or a host's" {
     for reference in 200 species; do
         strain_calls "$WORLD/$reference.tsv"

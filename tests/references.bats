@@ -249,6 +249,7 @@ LINEAGES
     fails_with 2 'must be a file' diadem abundance profile --model "$W/kraken2.model" --kraken-reads r <calls.tsv
 }
 
+# bats test_tags=unsanitized
 @test "taxpasta names and summarises a report with our taxdump, made-up taxids too" {
     diadem train -q --host "$W/plain/host.fa" -o gtdb.model "$W/gtdb"
     for model in gtdb.model "$W/kraken2.model"; do

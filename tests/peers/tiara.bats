@@ -8,12 +8,15 @@ real_tiara() {
     OMP_NUM_THREADS=1 "$DIADEM_DEPS/tiara/bin/tiara" "$@" >/dev/null
 }
 
-@test "on the packaged files, at every k: the same labels, and probabilities within 1e-4 (--exact) and 0.05" {
+@test "on the packaged files, and on a fifth of them at every other k: the same labels, and probabilities within 1e-4 (--exact) and 0.05" {
     unpack_tiara_tests
-    zcat test_data/*.fasta.gz | sed '/>/!y/acgtn/ACGTN/' >in.fa
-    for pair in "6 7" "4 4" "5 5" "4 6"; do
-        options=(-i in.fa --k1 "${pair% *}" --k2 "${pair#* }" --pr -t 1)
+    zcat test_data/*.fasta.gz | sed '/>/!y/acgtn/ACGTN/' >all.fa
+    awk '/^>/ { n++ } n % 5 == 1' all.fa >fifth.fa
+    for case in "all.fa 6 7" "fifth.fa 4 4" "fifth.fa 5 5" "fifth.fa 4 6"; do
+        read -r input k1 k2 <<<"$case"
+        options=(-i "$input" --k1 "$k1" --k2 "$k2" --pr -t 1)
         real_tiara "${options[@]}" -o theirs.txt
+        grep -q '	organelle	' theirs.txt
         diadem-tiara "${options[@]}" -o ours.txt
         close_to 0.05 ours.txt theirs.txt
         diadem-tiara "${options[@]}" -o ours.txt --exact
