@@ -43,11 +43,13 @@ static void mark_fasta(const InputBlock *block, Buffer *marks) {
 
 void mark_records(InputBlock *block) {
     const char *end = block->bytes + block->length, *record = block->bytes;
-    for (int line = 0; record && !plain_fastq_end(record, end); line++)
-        record = line < LINES_TO_GUESS_IN ? next_line(record, end) : NULL;
-    block->marked_kind = record ? '@' : '>';
-    if (!record)
-        mark_fasta(block, &block->marks);
+    for (int line = 0; !plain_fastq_end(record, end); line++)
+        if (line == LINES_TO_GUESS_IN || !(record = next_line(record, end))) {
+            block->marked_kind = '>';
+            mark_fasta(block, &block->marks);
+            return;
+        }
+    block->marked_kind = '@';
     for (; record; record = plain_fastq_end(record, end))
         add_mark(&block->marks, block->bytes, record);
 }
